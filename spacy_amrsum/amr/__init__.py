@@ -1,0 +1,1 @@
+"""The aligned graph, its parsers, and merging."""

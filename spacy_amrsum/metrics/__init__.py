@@ -1,0 +1,1 @@
+"""ROUGE, Smatch, and node and edge scores."""

@@ -1,0 +1,1 @@
+"""Writing summary graphs as English."""

@@ -1,0 +1,1 @@
+"""Sources, sentence boundaries and wire debris."""

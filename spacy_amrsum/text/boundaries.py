@@ -1,0 +1,118 @@
+"""Where paragraphs and sentences start."""
+
+import re
+from bisect import bisect_left
+from itertools import pairwise
+from statistics import median
+
+from spacy_amrsum.text.abbreviations import TITLES
+from spacy_amrsum.text.words import DOUBLE_QUOTES, Words, quotations
+
+TERMINALS = frozenset(".!?…。！？।؟")
+CLOSERS = DOUBLE_QUOTES | frozenset("'’)]」』）")
+_UNSPACED_TERMINALS = frozenset("。！？")
+_LINE_BREAK = re.compile(r"(?:\r\n|[\n\r\x0b\x0c\x85\u2028\u2029])\s*")
+_LIST_ITEM = re.compile(r"(?:[-*•·#]+|\d{1,2}[.)])\s")
+_SPEECH_VERBS = frozenset("said says asked asks shouted replied added wrote told".split())
+# After "U.S." or "Inc.", a capital alone proves nothing, but these words are never part of a name.
+_OPENERS = frozenset(
+    """A About After All Also Although An And Another As At Because Before Both But By Despite During
+    Earlier Even For From He Her Here His However I If In It Its Last Later Many Meanwhile More Most
+    Mr. Mrs. Ms. Now Officials On One Other Others Our Police Several She Since So Some Still Such
+    That The Their Then There These They This Those Though Under We What When While With Yet
+    You""".split()
+)
+_LONGEST_UNSPLIT_QUOTATION = 70
+_WIDEST_WRAP = 135
+
+
+def paragraph_starts(words: Words, text: str, offset: int) -> list[int]:
+    """The first word of each paragraph of `text`, which starts at `offset` in the Doc."""
+    breaks = list(_LINE_BREAK.finditer(text))
+    lines = [text[a:b].rstrip() for a, b in pairwise([0, *(m.end() for m in breaks), len(text)])]
+    width = _wrap_width(lines)
+    starts = {0}
+    for match, (line, following) in zip(breaks, pairwise(lines), strict=True):
+        blank_line = len((match.group() + "x").splitlines()) > 2
+        if blank_line or not _continues(line, following, width):
+            starts.add(bisect_left(words.starts, offset + match.end()))
+    return sorted(start for start in starts if start < len(words))
+
+
+def _ends_sentence(line: str) -> bool:
+    return line.rstrip("\"'”’)] ")[-1:] in TERMINALS
+
+
+def _wrap_width(lines: list[str]) -> float | None:
+    """The usual length of a full line in hard-wrapped text, or None for other text."""
+    broken = [len(line) for line, following in pairwise(lines) if _plainly_broken(line, following)]
+    filled = sum(1 for line in lines if line)
+    if broken and 5 * len(broken) >= filled - 1 and median(broken) <= _WIDEST_WRAP:
+        return median(broken)
+    return None
+
+
+def _plainly_broken(line: str, following: str) -> bool:
+    return bool(line) and following[:1].islower() and not _ends_sentence(line)
+
+
+def _continues(line: str, following: str, width: float | None) -> bool:
+    if _LIST_ITEM.match(following):
+        return False
+    if _plainly_broken(line, following):
+        return True
+    # A wrapped line is one that had no room for the next word.
+    return width is not None and len(line) + len(following.partition(" ")[0]) >= 0.9 * width
+
+
+def sentence_starts(paragraph: Words) -> list[int]:
+    """The first word of each sentence. A short quotation stays in one piece with its speaker."""
+    texts, spaces, size = paragraph.texts, paragraph.spaces, len(paragraph)
+    inside = {
+        index
+        for start, end in quotations(paragraph)
+        if start >= 0 and end <= size and end - start <= _LONGEST_UNSPLIT_QUOTATION
+        for index in range(start + 1, end)
+    }
+    starts = [0]
+    for index in [i for i, text in enumerate(texts) if text[-1] in TERMINALS]:
+        if index < starts[-1]:
+            continue
+        after = index + 1
+        while after < size and _trails(paragraph, after, inside):
+            after += 1
+        if after < size and after not in inside and _is_boundary(texts, spaces, index, after):
+            starts.append(after)
+    return starts
+
+
+def _trails(paragraph: Words, index: int, inside: set[int]) -> bool:
+    """Whether this mark, after a full stop, still belongs to the sentence."""
+    text = paragraph.texts[index]
+    if text in CLOSERS:
+        return not paragraph.spaces[index - 1] or index in inside
+    return text == ";" or text[0] in TERMINALS and text[-1] in TERMINALS
+
+
+def _is_boundary(texts: list[str], spaces: list[bool], stop: int, after: int) -> bool:
+    mark, following = texts[stop], texts[after]
+    if following in (",", ":", ")"):
+        return False
+    if mark[-1] in _UNSPACED_TERMINALS:
+        return True
+    if mark[0] not in TERMINALS:  # an abbreviation or an initial
+        if mark[:-1] in TITLES:
+            return False
+        if after > stop + 1 or following in DOUBLE_QUOTES:
+            return not following[0].islower()
+        return following in _OPENERS and not (len(mark) == 2 and following in ("A", "I"))
+    previous = texts[stop - 1] if stop else ""
+    if following[0].islower():
+        # Careless writers start sentences in lower case; abbreviations are short.
+        return mark == "." and after == stop + 1 and spaces[stop] and len(previous) > 3
+    if mark == ".":
+        numbering = previous in ("No", "Nos", "no") and following[0].isdigit()
+        return not numbering and not (stop == 1 and previous.isdigit())
+    if mark in ("...", "…"):
+        return following in _OPENERS
+    return after == stop + 1 or _SPEECH_VERBS.isdisjoint(texts[after : after + 3])

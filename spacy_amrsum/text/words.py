@@ -1,0 +1,126 @@
+"""A Doc's tokens as plain words, with wire punctuation written the ordinary way.
+
+The Doc keeps the caller's text unchanged. All cleaning happens in this view of it, so offsets
+need no map, and a Doc made by any pipeline is treated like one made by `join_sources`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from spacy.attrs import IDX, ORTH
+from spacy.tokens import Doc
+
+from spacy_amrsum.text.abbreviations import ABBREVIATIONS
+
+_WIRE = {"``": '"', "''": '"', "`": "'", "_": "—", "--": "—", "---": "—", "&amp;": "&"}
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+_NO_SPACE_BEFORE = frozenset([",", ".", ";", ":", "!", "?", ")", "]", "%", "'s", "’s", "n't"])
+_NO_SPACE_AFTER = frozenset("([")
+DOUBLE_QUOTES = frozenset('"“”„«»')
+
+
+@dataclass(slots=True)
+class Words:
+    """Parallel lists, with one entry a word. Punctuation marks are words too."""
+
+    texts: list[str]
+    spaces: list[bool]
+    """Whether a space follows the word."""
+    starts: list[int]
+    ends: list[int]
+    """`starts` and `ends` are character offsets in the Doc."""
+    tokens: list[int]
+    """The index in the Doc of the word's first token."""
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, part: slice) -> "Words":
+        return Words(
+            self.texts[part], self.spaces[part], self.starts[part], self.ends[part], self.tokens[part]
+        )
+
+    @property
+    def text(self) -> str:
+        return join_words(self.texts, self.spaces)
+
+
+def join_words(texts: Sequence[str], spaces: Sequence[bool]) -> str:
+    pairs = zip(texts, spaces, strict=True)
+    return "".join([text + " " if space else text for text, space in pairs]).rstrip()
+
+
+def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
+    """The words of each range of tokens."""
+    table = doc.to_array([ORTH, IDX]).reshape(-1, 2)
+    strings = doc.vocab.strings
+    forms: dict[int, tuple[str, int]] = {}
+    result = []
+    for first, last in ranges:
+        orths, offsets = table[first:last].T.tolist()
+        for orth in set(orths).difference(forms):
+            raw = strings[orth]
+            forms[orth] = (_clean(raw), len(raw))
+        result.append(_assemble([forms[orth] for orth in orths], offsets, first))
+    return result
+
+
+@lru_cache(maxsize=50_000)
+def _clean(token: str) -> str:
+    visible = " ".join(_INVISIBLE.sub("", token).split())
+    return _WIRE.get(visible) or unicodedata.normalize("NFC", visible)
+
+
+def _assemble(forms: list[tuple[str, int]], offsets: list[int], first_token: int) -> Words:
+    texts: list[str] = []
+    spaces: list[bool] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    tokens: list[int] = []
+    previous, end = "", -1
+    for token, ((text, length), start) in enumerate(zip(forms, offsets, strict=True), first_token):
+        if not text:
+            continue
+        touches = start == end
+        end = start + length
+        if touches and text == "." and previous in ABBREVIATIONS:
+            previous = texts[-1] = previous + "."
+            ends[-1] = end
+        elif touches and text == previous == "'":
+            previous = texts[-1] = '"'
+            ends[-1] = end
+        else:
+            if previous:
+                glued = touches or text in _NO_SPACE_BEFORE or previous in _NO_SPACE_AFTER
+                spaces.append(not glued)
+            texts.append(text)
+            starts.append(start)
+            ends.append(end)
+            tokens.append(token)
+            previous = text
+    if texts:
+        spaces.append(True)
+    return Words(texts, spaces, starts, ends, tokens)
+
+
+def quotations(words: Words) -> list[tuple[int, int]]:
+    """Ranges of words in double quotes, marks included.
+
+    A quotation that opened before these words starts at -1. One that never closes ends past them.
+    """
+    found = []
+    opened: int | None = None
+    for index in [i for i, text in enumerate(words.texts) if text in DOUBLE_QUOTES]:
+        if opened is not None:
+            found.append((opened, index + 1))
+            opened = None
+        elif index and not words.spaces[index - 1] and words.spaces[index]:
+            found.append((-1, index + 1))
+        else:
+            opened = index
+    if opened is not None:
+        found.append((opened, len(words) + 1))
+    return found

@@ -1,0 +1,1 @@
+"""Corpus readers, training pairs and workflow steps."""

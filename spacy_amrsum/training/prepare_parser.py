@@ -1,0 +1,55 @@
+"""Align the parser's corpora, and write its lexicon and training arrays."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.language import Language
+
+from spacy_amrsum.amr.parse import Annotated
+from spacy_amrsum.amr.parser.lexicon import Lexicon
+from spacy_amrsum.amr.parser.targets import encode, learn_lexicon
+from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.training.amr_corpus import read_graphs, read_lexicons, read_syntax
+from spacy_amrsum.training.syntax_labels import corpus_sentences
+
+_LONGEST_SENTENCE = 100
+
+
+def _read(nlp: Language, corpus: dict[str, Any]) -> Iterable[Annotated]:
+    if "graphs" in corpus:
+        return read_graphs(nlp, Path(corpus["graphs"]))
+    if "syntax" in corpus:
+        return read_syntax(Path(corpus["syntax"]))
+    return (Annotated(words.texts, words.spaces) for words in corpus_sentences(Path(corpus["topics"])))
+
+
+def prepare_parser(corpora: Iterable[dict[str, Any]], output: Path, lexicons: Path | None, base: Lexicon | None) -> None:
+    """Each corpus has a path under `graphs`, `syntax` or `topics`, and may have:
+
+    `weight`: how often an epoch shows its labels. `teaching`: how often a teacher labels its text.
+    `style`: a number from 1 to 15, if its graphs follow other conventions than the parser should.
+
+    With `base`, the arrays fit a network that was trained with that lexicon.
+    """
+    nlp = spacy.blank("en")
+    sentences: list[Annotated] = []
+    settings = []
+    for corpus in corpora:
+        found = [sentence for sentence in _read(nlp, corpus) if 0 < len(sentence.texts) <= _LONGEST_SENTENCE]
+        weight = 0.0 if "topics" in corpus else corpus.get("weight", 1.0)
+        sentences += found
+        settings += [(weight, corpus.get("teaching", 1.0), corpus.get("style", 0))] * len(found)
+    if not any(sentence.graph for sentence in sentences):
+        raise AmrsumError("the parser's corpora hold no AMR graph")
+    lexicon, anchors = learn_lexicon(base or (read_lexicons(lexicons) if lexicons else Lexicon()), sentences)
+    arrays, types = encode(lexicon, sentences, anchors)
+    arrays["weights"], arrays["teaching_weights"], arrays["styles"] = np.array(settings, dtype=np.float32).T.copy()
+    output.mkdir(parents=True, exist_ok=True)
+    np.savez_compressed(output / "arrays.npz", allow_pickle=False, **arrays)
+    (output / "lexicon.json.gz").write_bytes(lexicon.to_bytes())
+    (output / "inventory.json").write_text(json.dumps(lexicon.inventory()), "utf-8")
+    (output / "types.json").write_text(json.dumps(types), "utf-8")
