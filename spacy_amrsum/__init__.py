@@ -1,0 +1,31 @@
+"""Cited multi-document summaries through Abstract Meaning Representation, as spaCy components."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from spacy_amrsum.api import summarize
+    from spacy_amrsum.errors import AmrsumError
+    from spacy_amrsum.pipeline.factories import set_extensions
+    from spacy_amrsum.pipeline.gold import sentence_example, topic_example
+    from spacy_amrsum.summary.types import Citation, Summary, SummarySentence
+    from spacy_amrsum.text.sources import join_sources
+
+__version__ = "0.1.0"
+__all__ = [
+    "AmrsumError", "Citation", "Summary", "SummarySentence", "join_sources", "sentence_example",
+    "set_extensions", "summarize", "topic_example",
+]  # fmt: skip
+
+_MODULES = {
+    "summarize": "api", "AmrsumError": "errors", "set_extensions": "pipeline.factories", "join_sources": "text.sources",
+    **dict.fromkeys(["sentence_example", "topic_example"], "pipeline.gold"),
+    **dict.fromkeys(["Citation", "Summary", "SummarySentence"], "summary.types"),
+}  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    """Names load on first use, so that `amrsum --help` need not import spaCy."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

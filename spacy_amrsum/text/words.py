@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from spacy.attrs import IDX, ORTH
+from spacy.attrs import IDX, ORTH, SPACY
 from spacy.tokens import Doc
 
 from spacy_amrsum.text.abbreviations import ABBREVIATIONS
@@ -53,14 +53,24 @@ def join_words(texts: Sequence[str], spaces: Sequence[bool]) -> str:
     return "".join([text + " " if space else text for text, space in pairs]).rstrip()
 
 
+def text_of(doc: Doc) -> str:
+    """`doc.text`, but faster, as it makes no Token objects."""
+    orths, spaces = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T.tolist()
+    strings = {orth: doc.vocab.strings[orth] for orth in set(orths)}
+    return "".join([strings[orth] + " " if space else strings[orth] for orth, space in zip(orths, spaces, strict=True)])
+
+
 def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
     """The words of each range of tokens."""
-    table = doc.to_array([ORTH, IDX]).reshape(-1, 2)
+    ranges = list(ranges)
+    # One short range of a long Doc should not cost as much as the whole Doc.
+    begin, finish = (ranges[0] if len(ranges) == 1 and 20 * (ranges[0][1] - ranges[0][0]) < len(doc) else (0, len(doc)))
+    table = (doc if finish - begin == len(doc) else doc[begin:finish]).to_array([ORTH, IDX]).reshape(-1, 2)
     strings = doc.vocab.strings
     forms: dict[int, tuple[str, int]] = {}
     result = []
     for first, last in ranges:
-        orths, offsets = table[first:last].T.tolist()
+        orths, offsets = table[first - begin : last - begin].T.tolist()
         for orth in set(orths).difference(forms):
             raw = strings[orth]
             forms[orth] = (_clean(raw), len(raw))

@@ -106,6 +106,8 @@ def fit(
     encoder: str = "",
     encoder_share: float = 0.1,
     teacher: str = "",
+    vectors: str = "",
+    dropout: float = 0.15,
     start: str = "",
     gpu_id: int = -1,
     seed: int = 0,
@@ -113,8 +115,8 @@ def fit(
     """Train for STEPS batches of WORDS words, or for SECONDS if that is set and comes first.
 
     With --encoder alone, fine-tune that pretrained model as a teacher. With --teacher too, train the
-    small network on that teacher's predictions. --start names weights to go on from. A run that was
-    stopped continues from its last checkpoint.
+    small network on that teacher's predictions. --vectors takes only a pretrained model's word
+    vectors. --start names weights to go on from. A run that was stopped continues from its last checkpoint.
     """
     torch.manual_seed(seed)
     torch.set_float32_matmul_precision("high")
@@ -122,20 +124,19 @@ def fit(
     arrays = dict(np.load(prepared / "arrays.npz"))
     inventory = json.loads((prepared / "inventory.json").read_text("utf-8"))
     corpus = Corpus(arrays, device)
-    network = Network(inventory, Sizes()).to(device)
+    network = Network(inventory, Sizes(dropout=dropout)).to(device)
     large = swapper = None
-    if encoder:
-        from spacy_amrsum.amr.parser.teacher import Pretrained, make_teacher
+    if encoder or vectors:
+        from spacy_amrsum.amr.parser.teacher import SIZES, Pretrained
 
-        large = make_teacher(encoder, inventory, json.loads((prepared / "types.json").read_text("utf-8"))).to(device)
-        assert isinstance(large.front, Pretrained)
-        if teacher:
+        front = Pretrained(encoder or vectors, json.loads((prepared / "types.json").read_text("utf-8"))).to(device)
+        _start_embeddings(network, corpus, front.type_vectors())
+        if encoder and teacher:
+            large = Network(inventory, SIZES, front).to(device).eval()
             large.load_state_dict(unpack(Path(teacher).read_bytes()))
-            large.eval()
-            swapper = Swapper(corpus, large.front.type_vectors())
-            _start_embeddings(network, corpus, large.front.type_vectors())
-        else:
-            network = large
+            swapper = Swapper(corpus, front.type_vectors())
+        elif encoder:
+            network = Network(inventory, SIZES, front).to(device)
     if start:
         network.load_state_dict(unpack(Path(start).read_bytes()))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +11,6 @@ from spacy_amrsum.amr.parse import Annotated, Parse, Syntax, Tokens
 from spacy_amrsum.amr.parser import labels
 from spacy_amrsum.amr.parser.decode import Decoder, Prediction
 from spacy_amrsum.amr.parser.lexicon import Lexicon
-from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.extras import needs_extra
 
 if TYPE_CHECKING:
@@ -75,19 +73,13 @@ class EmbeddedParser:
 
     def _ready(self) -> _Runtime:
         files = self.to_files()
-        if not files:
-            raise AmrsumError("the parser has no weights: train it, or set weights to 'default' or a folder")
         if self._runtime is None:
             self._runtime = _Runtime(files)
         return self._runtime
 
-    def read(self, folder: Path) -> None:
-        if missing := [name for name in FILES if not (folder / name).is_file()]:
-            raise AmrsumError(f"{folder} holds no parser: {missing[0]} is missing")
-        self.from_files({name: (folder / name).read_bytes() for name in FILES})
-
     def from_files(self, files: dict[str, bytes]) -> None:
-        self._files, self._runtime, self._training, self._stale = files, None, None, False
+        self._files = {name: files[name] for name in FILES}
+        self._runtime, self._training, self._stale = None, None, False
 
     def to_files(self) -> dict[str, bytes]:
         if self._stale and self._training:

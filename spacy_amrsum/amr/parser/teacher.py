@@ -1,14 +1,13 @@
 """A pretrained transformer in front of the parser's network: too slow to ship, good to learn from."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
 from spacy_amrsum.amr.parser import labels
-from spacy_amrsum.amr.parser.network import Network, Sizes, within
+from spacy_amrsum.amr.parser.network import Sizes, within
 
 SIZES = Sizes(embedding=510, hidden=384, layers=1, node_hidden=320, node_layers=2, concept=128, pair=256, dropout=0.2)
 _PIECES = 4
@@ -52,7 +51,3 @@ class Pretrained(nn.Module):
         shape = self.affixes(rows[..., labels.AFFIX_COLUMNS].flatten(0, 1)[:, ::3]).view(*types.shape, -1)
         vectors: Tensor = self.project(nn.functional.layer_norm(words, words.shape[-1:])) + shape
         return vectors
-
-
-def make_teacher(name: str, inventory: dict[str, Any], types: Sequence[str]) -> Network:
-    return Network(inventory, SIZES, Pretrained(name, types))

@@ -1,0 +1,3 @@
+from spacy_amrsum.cli import main
+
+main()

@@ -1,0 +1,185 @@
+"""Which mentions are of one entity. A link is made only where there is no rival reading."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.text.topic import Topic
+from spacy_amrsum.text.words import join_words
+
+NAMED_KINDS = frozenset(["PERSON", "ORG", "GPE", "LOC", "FAC", "EVENT", "PRODUCT"])
+MALE, FEMALE = frozenset(["he", "him", "his", "himself"]), frozenset(["she", "her", "hers", "herself"])
+HONORIFICS = frozenset("Mr. Mrs. Ms. Mr Mrs Ms Miss Dr. Dr".split())
+_SUFFIXES = frozenset(["Jr.", "Sr.", "II", "III", "Inc.", "Corp.", "Co.", "Ltd."])
+PERSON_NOUNS = frozenset(
+    """man woman boy girl child baby son daughter father mother brother sister husband wife friend
+    suspect victim gunman driver pilot judge lawyer attorney doctor patient student teacher soldier
+    officer official spokesman spokeswoman president minister leader chief director governor mayor
+    senator king queen prince pope owner worker witness teenager teen defendant prosecutor person
+    candidate chairman coach player actor actress singer author boyfriend girlfriend""".split()
+)
+
+
+class Mention(NamedTuple):
+    sentence: int
+    start: int
+    end: int
+    kind: str
+    text: str
+    entity: str
+    """The entity's fullest name, which is the same for all its mentions."""
+
+    @property
+    def words(self) -> range:
+        return range(self.start, self.end)
+
+
+def _name_words(parsed: Parsed, start: int, end: int) -> tuple[int, int]:
+    return start + (parsed.lowers[start] == "the" and end - start > 1), end
+
+
+def _surname(name: str) -> str:
+    return next((part for part in reversed(name.split()) if part not in _SUFFIXES), name)
+
+
+def _initials(name: str) -> str:
+    return "".join(part[0] for part in name.split() if part[0].isupper())
+
+
+def bearers(topic: Topic, source: int, surname: str) -> list[tuple[int, int]]:
+    """The sentence and word of each place where a source has a capitalized word before a surname."""
+    return [
+        (index, word)
+        for index in topic.sentences_of[source]
+        if surname in (texts := topic.sentences[index].words.texts)
+        for word in range(1, len(texts))
+        if texts[word] == surname and texts[word - 1][0].isupper() and texts[word - 1] not in HONORIFICS
+        and texts[word - 1].lower() not in topic.stop_words
+    ]  # fmt: skip
+
+
+def subject_pronoun(parsed: Parsed) -> int | None:
+    """The sentence's first "he" or "she" outside quotes, if it is a main subject with nobody before it."""
+    for word, lower in enumerate(parsed.lowers):
+        if word in parsed.quoted:
+            continue
+        if parsed.ents[word].endswith("PERSON") or lower in PERSON_NOUNS or lower in MALE | FEMALE:
+            is_subject = lower in ("he", "she") and word == parsed.subject(parsed.root)
+            return word if is_subject else None
+    return None
+
+
+def context_needed(topic: Topic, parsed: Mapping[int, Parsed]) -> set[int]:
+    """Other sentences that say who the people in these are."""
+    needed = set()
+    for index, sentence in parsed.items():
+        if sentence.sentence.position and subject_pronoun(sentence) is not None:
+            needed.add(index - 1)
+        for kind, start, end in sentence.entities:
+            if kind == "PERSON" and end - start == 1:
+                needed.update(place for place, _ in bearers(topic, sentence.sentence.source, sentence.texts[start])[:1])
+    return needed - set(parsed)
+
+
+class Entities:
+    def __init__(self, topic: Topic, parsed: Mapping[int, Parsed]) -> None:
+        self.topic, self.parsed = topic, parsed
+        found = []
+        for index, sentence in parsed.items():
+            for kind, *span in sentence.entities:
+                start, end = _name_words(sentence, *span)
+                if kind in NAMED_KINDS and not sentence.texts[start].islower():
+                    text = join_words(sentence.texts[start:end], sentence.spaces[start:end])
+                    found.append(Mention(index, start, end, kind, text, text))
+        self._longer: dict[str, list[Mention]] = defaultdict(list)
+        for mention in sorted(found):
+            if " " in mention.text and mention.kind in ("PERSON", "ORG"):
+                self._longer[(_surname if mention.kind == "PERSON" else _initials)(mention.text)].append(mention)
+        self.full_forms: dict[Mention, Mention] = {}
+        """For a surname or an acronym, the mention in its source that spells it out."""
+        self.mentions: dict[int, list[Mention]] = {index: [] for index in parsed}
+        for mention in found:
+            if full := self._full_form(mention):
+                mention = mention._replace(entity=full.text)
+                self.full_forms[mention] = full
+            self.mentions[mention.sentence].append(mention)
+        self.pronouns: dict[int, tuple[int, Mention]] = {}
+        """For a sentence, its subject pronoun and the mention that it stands for."""
+        for index, sentence in parsed.items():
+            word = subject_pronoun(sentence)
+            if word is not None and (antecedent := self._antecedent(sentence, word)):
+                self.pronouns[index] = (word, antecedent)
+
+    def at(self, sentence: int, word: int) -> Mention | None:
+        return next((mention for mention in self.mentions[sentence] if mention.start <= word < mention.end), None)
+
+    def is_ambiguous(self, mention: Mention) -> bool:
+        """Whether a one-word name may be of someone whom the topic names in full, but we cannot say whom."""
+        return " " not in mention.entity and mention.kind == "PERSON" and bool(self._first_names(mention))
+
+    def goes_by(self, name: str, surname: str) -> bool:
+        """Whether the sources call this person by the last word of their name alone."""
+        before = name.split()[-2]
+        sentences = (sentence.words.texts for sentence in self.topic.sentences if surname in sentence.words.texts)
+        return any(
+            text == surname and (not word or (texts[word - 1] != before and not texts[word - 1][0].isupper()))
+            for texts in sentences
+            for word, text in enumerate(texts)
+        )
+
+    def _first_names(self, mention: Mention) -> set[str]:
+        source = self.topic.sentences[mention.sentence].source
+        return {self.topic.sentences[i].words.texts[word - 1] for i, word in bearers(self.topic, source, mention.text)}
+
+    def _full_form(self, mention: Mention) -> Mention | None:
+        if " " in mention.text or mention.kind not in ("PERSON", "ORG"):
+            return None
+        sentence = self.parsed[mention.sentence]
+        source = sentence.sentence.source
+        longer = [m for m in self._longer.get(mention.text, ()) if m.kind == mention.kind]
+        nearby = [m for m in longer if self.topic.sentences[m.sentence].source == source]
+        if not nearby or len({m.text for m in nearby}) > 1:
+            return None
+        if mention.kind == "PERSON":
+            # "Mrs. Kell" is as likely to be his wife, and "the Kell family" or "Kell Street" is nobody.
+            before = sentence.texts[mention.start - 1] if mention.start else ""
+            is_modifier = sentence.deps[mention.start] in ("compound", "nmod")
+            known = self.parsed[nearby[0].sentence].texts[max(nearby[0].start - 3, 0) : nearby[0].end]
+            if before in ("Mrs.", "Mrs") or before.lower() == "the" or is_modifier:
+                return None
+            if not self._first_names(mention) <= set(known) or self._has_namesake(source, mention.text):
+                return None
+        return nearby[0]
+
+    def _has_namesake(self, source: int, surname: str) -> bool:
+        """Whether the source speaks of a family, whose members a surname does not tell apart."""
+        pattern = re.compile(rf"\b(?:Mrs\.? {re.escape(surname)}\b|{re.escape(surname)}(?:e?s\b| family| brothers))")
+        sentences = (self.topic.sentences[index].words for index in self.topic.sentences_of[source])
+        return any(pattern.search(words.text) for words in sentences if any(surname in text for text in words.texts))
+
+    def _antecedent(self, sentence: Parsed, pronoun: int) -> Mention | None:
+        """The only person in the sentence before, if that person is also its subject."""
+        before = self.parsed.get(sentence.index - 1)
+        if before is None or not sentence.sentence.position or before.sentence.quoted:
+            return None
+        people = [mention for mention in self.mentions[before.index] if mention.kind == "PERSON"]
+        subject = before.subject(before.root)
+        if len({person.entity for person in people}) != 1 or subject is None:
+            return None
+        person = people[0]
+        head = before.head_of(person.words)
+        if subject not in person.words and not (before.deps[head] == "appos" and before.heads[head] == subject):
+            return None
+        described = before.phrase(subject) or range(0)
+        others = (w for w, lower in enumerate(before.lowers) if lower in PERSON_NOUNS and w not in described)
+        opposite = FEMALE | {"mrs.", "ms.", "spokeswoman"} if sentence.lowers[pronoun] == "he" else MALE | {"mr.", "spokesman"}
+        if any(True for _ in others) or before.children(subject, "conj") or not opposite.isdisjoint(before.lowers):
+            return None
+        # "Kell said he was dead. He ..." may be about someone named earlier still.
+        if any(lower in MALE | FEMALE for word, lower in enumerate(before.lowers) if word in before.quoted):
+            return None
+        if any(m.entity == person.entity for m in self.mentions[sentence.index]):
+            return None
+        return person

@@ -1,0 +1,141 @@
+"""A topic's sentence together with its parse, and ways to walk its syntax and graph."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from spacy_amrsum.amr.graph import Graph
+from spacy_amrsum.amr.parse import Parse
+from spacy_amrsum.text.sentences import Sentence
+from spacy_amrsum.text.words import quotations
+
+
+class Entity(NamedTuple):
+    kind: str
+    start: int
+    end: int
+
+
+class Parsed:
+    def __init__(self, index: int, sentence: Sentence, parse: Parse) -> None:
+        self.index, self.sentence = index, sentence
+        self.graph, self.confidence = parse.graph, parse.confidence
+        self.tags, self.heads, self.deps, self.ents = parse.syntax
+        self.texts, self.spaces = sentence.words.texts, sentence.words.spaces
+        self.lowers = [text.lower().replace("’", "'") for text in self.texts]
+        self.size = len(self.texts)
+        self.root = self.deps.index("ROOT")
+        self.below: list[list[int]] = [[] for _ in self.texts]
+        for word, head in enumerate(self.heads):
+            if head != word:
+                self.below[head].append(word)
+
+    def children(self, word: int, *deps: str) -> list[int]:
+        return [child for child in self.below[word] if self.deps[child] in deps]
+
+    def subject(self, verb: int) -> int | None:
+        return next(iter(self.children(verb, "nsubj", "nsubjpass")), None)
+
+    def ancestors(self, word: int) -> list[int]:
+        found = []
+        while self.heads[word] != word:
+            word = self.heads[word]
+            found.append(word)
+        return found
+
+    def is_word(self, word: int) -> bool:
+        return self.texts[word][0].isalnum() or self.deps[word] != "punct"
+
+    def phrase(self, word: int) -> range | None:
+        """The words that a word heads, without punctuation at the ends. None if they have a gap."""
+        under = [word]
+        for index in under:
+            under += self.below[index]
+        words = [index for index in under if self.is_word(index)] or [word]
+        span = range(min(words), max(words) + 1)
+        return span if sum(self.is_word(index) for index in span) <= len(words) else None
+
+    @cached_property
+    def quotes(self) -> list[tuple[int, int]]:
+        return [(-1, self.size + 1)] if self.sentence.quoted else quotations(self.sentence.words) + self._single_quotes()
+
+    def _single_quotes(self) -> list[tuple[int, int]]:
+        found, opened = [], None
+        for word, text in enumerate(self.texts):
+            if text in ("'", "‘") and not self.spaces[word] and (word == 0 or self.spaces[word - 1]):
+                opened = word
+            elif text in ("'", "’") and opened is not None and self.tags[word] != "POS":
+                found.append((opened, word + 1))
+                opened = None
+        return found if opened is None else [*found, (opened, self.size + 1)]
+
+    @cached_property
+    def quoted(self) -> frozenset[int]:
+        return frozenset(word for start, end in self.quotes for word in range(start, end))
+
+    @cached_property
+    def entities(self) -> list[Entity]:
+        found: list[Entity] = []
+        for word, label in enumerate(self.ents):
+            if label[0] == "I" and found and found[-1].end == word and found[-1].kind == label[2:]:
+                found[-1] = found[-1]._replace(end=word + 1)
+            elif label != "O":
+                found.append(Entity(label[2:], word, word + 1))
+        # OntoNotes puts a possessive mark inside a name.
+        return [e._replace(end=e.end - (self.tags[e.end - 1] == "POS" and e.end - e.start > 1)) for e in found]
+
+    def entity_at(self, word: int) -> Entity | None:
+        return next((entity for entity in self.entities if entity.start <= word < entity.end), None)
+
+    def head_of(self, words: range) -> int:
+        return next((word for word in reversed(words) if self.heads[word] not in words), self.root)
+
+    @cached_property
+    def linked(self) -> list[list[int]]:
+        return self.graph.neighbours()
+
+    def nodes_in(self, words: Collection[int]) -> set[int]:
+        return {index for index, node in enumerate(self.graph.nodes) if node.start < node.end and node.start in words}
+
+    def node_at(self, word: int) -> int | None:
+        """The concept that the graph says most about, of those that a word stands for."""
+        nodes = self.graph.nodes
+        found = [index for index, node in enumerate(nodes) if node.start <= word < node.end]
+        if names := [index for index in found if nodes[index].kind == "name"]:
+            return self.linked[names[0]][0]
+        concepts = [index for index in found if nodes[index].kind == "concept"]
+        return max(concepts, key=lambda index: (nodes[index].label == "person", len(self.linked[index])), default=None)
+
+    def reachable(self, start: int, allowed: Collection[int]) -> set[int]:
+        found = {start}
+        waiting = [start]
+        while waiting:
+            fresh = [other for other in self.linked[waiting.pop()] if other in allowed and other not in found]
+            found.update(fresh)
+            waiting += fresh
+        return found
+
+    def graph_without(self, dropped: Iterable[int]) -> tuple[set[int], int] | None:
+        """The nodes left when words go, and their top. None if the graph would fall apart."""
+        nodes = self.graph.nodes
+        left = set(range(len(nodes))) - self.nodes_in(set(dropped))
+        top = self.graph.top
+        if top not in left:
+            heirs = [other for other in self.linked[top] if other in left and nodes[other].kind == "concept"]
+            if not heirs:
+                return None
+            top = max(heirs, key=lambda other: (nodes[other].start == self.root, len(self.linked[other])))
+        return (left, top) if self.reachable(top, left) == left else None
+
+
+def oriented(graph: Graph) -> tuple[list[int], list[tuple[int, str, int]]]:
+    """Each node's depth below the top, and the edges pointing away from it, inverted where need be."""
+    linked, depths = graph.neighbours(), {graph.top: 0}
+    waiting = [graph.top]
+    for node in waiting:
+        for other in linked[node]:
+            if other not in depths:
+                depths[other] = depths[node] + 1
+                waiting.append(other)
+    depth = [depths.get(index, 0) for index in range(len(graph.nodes))]
+    return depth, [(s, r, t) if depth[s] <= depth[t] else (t, f"{r}-of", s) for s, r, t in graph.edges]

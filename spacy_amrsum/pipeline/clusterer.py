@@ -1,0 +1,106 @@
+"""The `sentence_clusterer` component."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from statistics import mean
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Optimizer
+
+from spacy_amrsum.pipeline.gold import with_gold
+from spacy_amrsum.pipeline.stage import Files, Stage
+from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.planning import salience
+from spacy_amrsum.planning.clustering import Clusters, Evidence, Similarity
+from spacy_amrsum.planning.models import sigmoid
+from spacy_amrsum.planning.phrases import Phrases
+from spacy_amrsum.realize.clarity import Clarity
+from spacy_amrsum.summary.budget import Budget
+from spacy_amrsum.text.store import stored
+
+Selector = Callable[[Evidence, Similarity, int], Clusters]
+_FILE = "salience.safetensors"
+
+
+class SentenceClusterer(Stage):
+    """Weighs a topic's phrases, groups similar sentences, and keeps the salient groups."""
+
+    shipped = "clusterer"
+    is_trainable = True
+
+    def __init__(
+        self, name: str, selector: Selector, similarity: Similarity, seed: int, weights: str | None,
+        budget: Budget, query: str | None,
+    ) -> None:  # fmt: skip
+        super().__init__(name, weights)
+        self.selector, self.similarity, self.seed = selector, similarity, seed
+        self.budget, self.query = budget, query
+        self.salience = salience.SalienceModel()
+        self.model = self.salience.network
+        self._counted = False
+        self._lessons: dict[str, salience.Lesson] = {}
+
+    def __call__(self, doc: Doc, budget: Budget | None = None, query: str | None = None) -> Doc:
+        """A budget or query given here comes first, then the topic's own, then the component's."""
+        self.ready()
+        work = Workspace.of(doc)
+        own, phrases, topic = stored(doc), work.phrases, work.topic
+        budget = budget or (Budget(**own["budget"]) if "budget" in own else self.budget)
+        query = next((text for text in (query, own.get("query"), self.query) if text is not None), "").strip()
+        logits = self.salience.logits(phrases)
+        pull = salience.query_pull(phrases, query) if query and len(phrases) else None
+        notes = [f"no sentence matches the query {query!r}, so the summary is a general one"] if query and pull is None else []
+        work.set_salience(logits, np.ones(len(phrases)) if pull is None else pull)
+        weights = salience.worth(phrases, *work.salience())
+        clarity = Clarity(topic)
+        trust = np.array([1 - clarity.of_text(index) for index in range(len(topic.sentences))])
+        if budget.keeps_everything:
+            clusters = [own_sentences for own_sentences in topic.sentences_of if own_sentences]
+        else:
+            evidence = Evidence(phrases, weights, trust, budget.words(topic.word_count))
+            clusters = self.selector(evidence, self.similarity, self.seed)
+        work.set(
+            clusters=clusters, clustered_for=budget.given(), notes=notes,
+            sentence_scores=salience.sentence_scores(phrases, weights).round(4).tolist(),
+            context=None, source_graphs=None, summary_graphs=None, summary=None,
+        )  # fmt: skip
+        return doc
+
+    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
+        if not self.has_weights:
+            self.salience.initialize(_supervised(get_examples()))
+            self.has_weights = self._counted = True
+
+    def update(self, examples: Iterable[Example], *, drop: float = 0.0, sgd: Optimizer | None = None,
+               losses: dict[str, float] | None = None) -> dict[str, float]:  # fmt: skip
+        self.ready()
+        lessons = []
+        for doc, gold in with_gold(examples):
+            if gold.key not in self._lessons and len(phrases := Workspace.of(doc).phrases):
+                self._lessons[gold.key] = self.salience.lesson(phrases, gold.references, gold.weight, self._counted)
+            lessons += [self._lessons[gold.key]] if gold.key in self._lessons else []
+        return self.finish_step(self.salience.learn(lessons) if lessons else 0.0, sgd, losses)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        """`salience_fit` is one less the squared error of the predicted shares, over their variance."""
+        fits = []
+        for doc, gold in with_gold(examples):
+            work = Workspace.of(doc)
+            shares = work.phrases.shares(gold.references)
+            fits.append(1 - float(((sigmoid(work.salience()[0]) - shares) ** 2).mean() / max(shares.var(), 1e-9)))
+        return {"salience_fit": mean(fits)} if fits else {}
+
+    def dump(self) -> Files:
+        return {_FILE: self.salience.to_bytes()}
+
+    def restore(self, files: Files) -> None:
+        self.salience.from_bytes(files[_FILE])
+
+
+def _supervised(examples: Iterable[Example]) -> Iterator[tuple[Phrases, Sequence[str], float]]:
+    for doc, gold in with_gold(examples):
+        if len(phrases := Workspace.of(doc).phrases):
+            yield phrases, gold.references, gold.weight

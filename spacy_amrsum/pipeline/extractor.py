@@ -1,0 +1,64 @@
+"""The `amr_graph_extractor` component."""
+
+from collections.abc import Callable, Iterable
+from statistics import mean
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Optimizer
+
+from spacy_amrsum.pipeline.gold import with_gold
+from spacy_amrsum.pipeline.planners import Planner
+from spacy_amrsum.pipeline.stage import Files, Stage
+from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.text.store import pack
+from spacy_amrsum.planning import models
+
+_FILE = "planner.safetensors"
+
+
+class AmrGraphExtractor(Stage):
+    """Scores the source graphs' nodes and edges, and decodes the summary graphs."""
+
+    is_trainable = True
+
+    def __init__(self, name: str, planner: Planner, weights: str | None) -> None:
+        super().__init__(name, weights)
+        self.planner, self.model, self.shipped = planner, planner.model, planner.shipped
+        self._lessons: dict[str, Any] = {}
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.ready()
+        work = Workspace.of(doc)
+        work.set(summary_graphs=pack(self.planner(work)))
+        return doc
+
+    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
+        if not self.has_weights:
+            self.model.initialize()
+            self.has_weights = True
+
+    def update(self, examples: Iterable[Example], *, drop: float = 0.0, sgd: Optimizer | None = None,
+               losses: dict[str, float] | None = None) -> dict[str, float]:  # fmt: skip
+        self.ready()
+        lessons = []
+        for doc, gold in with_gold(examples):
+            if gold.key not in self._lessons:
+                self._lessons[gold.key] = self.planner.lesson(Workspace.of(doc), gold)
+            lessons.append(self._lessons[gold.key])
+        return self.finish_step(self.planner.learn(lessons) if lessons else 0.0, sgd, losses)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        rows = []
+        for doc, gold in with_gold(examples):
+            work = Workspace.of(doc)
+            rows += self.planner.score(work, work.plans(self.name), gold)
+        return {name: mean(row[name] for row in rows) for name in (rows[0] if rows else ())}
+
+    def dump(self) -> Files:
+        return {_FILE: models.to_bytes(self.model)}
+
+    def restore(self, files: Files) -> None:
+        models.from_bytes(self.model, files[_FILE])

@@ -1,0 +1,110 @@
+"""The registered functions that a config can swap. Each imports its code when it is called."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from spacy.util import registry
+
+from spacy_amrsum.errors import AmrsumError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _registered(name: str) -> Callable[[Function], Function]:
+    decorator: Callable[[Function], Function] = registry.misc(f"spacy_amrsum.{name}.v1")
+    return decorator
+
+
+def _at_least_one(**settings: int) -> None:
+    for name, value in settings.items():
+        if value < 1:
+            raise AmrsumError(f"{name} must be at least 1, not {value}")
+
+
+@_registered("TfIdfCosine")
+def tf_idf_cosine() -> Any:
+    from spacy_amrsum.planning.vectors import tf_idf_cosines
+
+    return tf_idf_cosines
+
+
+@_registered("SalientClusters")
+def salient_clusters(sentences: int = 32, cluster_size: int = 4) -> Any:
+    from spacy_amrsum.planning.clustering import SalientClusters
+
+    _at_least_one(sentences=sentences, cluster_size=cluster_size)
+    return SalientClusters(sentences, cluster_size)
+
+
+@_registered("LargestClusters")
+def largest_clusters(clusters: int = 5, sentences: int = 5, cluster_size: int = 12) -> Any:
+    from spacy_amrsum.planning.clustering import LargestClusters
+
+    _at_least_one(clusters=clusters, sentences=sentences, cluster_size=cluster_size)
+    return LargestClusters(clusters, sentences, cluster_size)
+
+
+@_registered("EmbeddedParser")
+def embedded_parser() -> Any:
+    from spacy_amrsum.amr.parser.embedded import EmbeddedParser
+
+    return EmbeddedParser()
+
+
+@_registered("BeamDecoder")
+def beam_decoder(width: int = 2) -> Any:
+    from spacy_amrsum.planning.coverage import BeamDecoder
+
+    _at_least_one(width=width)
+    return BeamDecoder(width)
+
+
+@_registered("ExactDecoder")
+def exact_decoder(node_limit: int = 200) -> Any:
+    from spacy_amrsum.planning.coverage import ExactDecoder
+
+    _at_least_one(node_limit=node_limit)
+    return ExactDecoder(node_limit)
+
+
+@_registered("TreeDecoder")
+def tree_decoder(max_nodes: int = 15, node_limit: int = 200) -> Any:
+    from spacy_amrsum.planning.tree_decoder import TreeDecoder
+
+    _at_least_one(max_nodes=max_nodes, node_limit=node_limit)
+    return TreeDecoder(max_nodes, node_limit)
+
+
+@_registered("CoveragePlanner")
+def coverage_planner(decoder: Any = None, relation_share: float = 0.25, compress: bool = True, fuse: bool = True) -> Any:
+    from spacy_amrsum.pipeline.planners import CoveragePlanner
+
+    return CoveragePlanner(decoder or beam_decoder(), relation_share, compress, fuse)
+
+
+@_registered("TreePlanner")
+def tree_planner(decoder: Any = None, loss: Any = None, events: list[str] | None = None) -> Any:
+    from spacy_amrsum.pipeline.tree_planner import TreePlanner
+
+    return TreePlanner(decoder or tree_decoder(), loss or ramp_loss(), {event.lower() for event in events or ()})
+
+
+@_registered("PerceptronLoss")
+def perceptron_loss(cost_augmented: bool = False) -> Any:
+    from spacy_amrsum.planning import losses
+
+    return losses.hinge_loss if cost_augmented else losses.perceptron_loss
+
+
+@_registered("RampLoss")
+def ramp_loss() -> Any:
+    from spacy_amrsum.planning import losses
+
+    return losses.ramp_loss
+
+
+@_registered("SourceWords")
+def source_words() -> Any:
+    from spacy_amrsum.pipeline.realizer import from_source_words
+
+    return from_source_words

@@ -1,0 +1,52 @@
+"""What a training Example knows that prediction must not: it lives in the reference Doc alone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from spacy_amrsum.amr.graph import Graph
+from spacy_amrsum.text.sources import as_one_sentence
+from spacy_amrsum.text.store import pack, store, stored, unpack
+from spacy_amrsum.text.words import text_of
+
+
+class Gold(NamedTuple):
+    key: str
+    """Tells topics apart, so that features are worked out once and not in every epoch."""
+    references: Sequence[str]
+    weight: float
+    relations: Sequence[int]
+    """The keys of the relations in each reference's graphs, one reference after another."""
+    graphs: Sequence[Graph]
+    """For the paper's training pairs, the graph of each cluster's reference sentence."""
+
+
+def topic_example(
+    doc: Doc, references: Sequence[str], weight: float = 1.0, relations: Sequence[int] = (), graphs: Sequence[Graph] = ()
+) -> Example:
+    """An Example for training or evaluating on a topic that `join_sources` made."""
+    reference = doc.copy()
+    key = sha256("\0".join([text_of(doc), *references]).encode()).hexdigest()
+    store(reference, gold=pack(Gold(key, references, weight, relations, graphs)))
+    return Example(doc, reference)
+
+
+def with_gold(examples: Iterable[Example]) -> Iterator[tuple[Doc, Gold]]:
+    for example in examples:
+        if packed := stored(example.reference).get("gold"):
+            *fields, graphs = unpack(packed)
+            yield example.predicted, Gold._make([*fields, [Graph.from_plain(graph) for graph in graphs]])
+
+
+def sentence_example(doc: Doc, penman: str) -> Example:
+    """An Example for training or evaluating the annotator on a Doc of one sentence."""
+    reference = as_one_sentence(doc).copy()
+    store(reference, gold_penman=penman)
+    return Example(doc, reference)
+
+
+def with_penman(examples: Iterable[Example]) -> Iterator[tuple[Doc, str]]:
+    return ((e.predicted, stored(e.reference)["gold_penman"]) for e in examples if "gold_penman" in stored(e.reference))

@@ -1,0 +1,76 @@
+"""The `amr_realizer` component, and the step that takes its place when sentences stay whole."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import penman
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from spacy_amrsum.amr.graph import to_tree
+from spacy_amrsum.metrics.rouge import mean_f, rouge
+from spacy_amrsum.pipeline.gold import with_gold
+from spacy_amrsum.planning.draft import Plan
+from spacy_amrsum.pipeline.stage import Stage
+from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.planning import salience
+from spacy_amrsum.planning.coverage import CoverageDecoder
+from spacy_amrsum.realize.citations import citations
+from spacy_amrsum.realize.selection import Chosen, Selection
+from spacy_amrsum.realize.trees import realize_trees
+from spacy_amrsum.realize.writers import Rewriter, WholeSentences, Writer
+from spacy_amrsum.text.store import stored
+
+Realizer = Callable[[Workspace, Rewriter, Sequence[Plan]], list[Chosen]]
+
+
+def from_source_words(work: Workspace, writer: Rewriter, plans: Sequence[Plan]) -> list[Chosen]:
+    """A plan that has its wording keeps it. Any other gets the nearest safe one."""
+    if all(plan.draft for plan in plans):
+        return [Chosen(plan.draft, plan.score) for plan in plans if plan.draft]
+    graphs = work.source_graphs("amr_realizer")
+    return realize_trees(writer, [(graphs[plan.cluster], plan.nodes) for plan in plans], work.budget)
+
+
+class AmrRealizer(Stage):
+    """Writes the summary graphs as English sentences, with citations."""
+
+    def __init__(self, name: str, realizer: Realizer) -> None:
+        super().__init__(name)
+        self.realizer = realizer
+
+    def __call__(self, doc: Doc) -> Doc:
+        work = Workspace.of(doc)
+        plans = work.plans(self.name)
+        writer = Rewriter(work.entities(self.name))
+        _store_summary(work, writer, self.realizer(work, writer, plans), "amr")
+        return doc
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        scores = [
+            rouge(doc._.summary.text, gold.references, Workspace.of(doc).budget.max_words, doc.lang_)
+            for doc, gold in with_gold(examples)
+        ]
+        return {name.replace("-", "_"): value for name, value in mean_f(scores).items()} if scores else {}
+
+
+def extract_sentences(doc: Doc, decoder: CoverageDecoder) -> Doc:
+    """The extractive method: the clusters' sentences, whole, by the same objective and decoder."""
+    work = Workspace.of(doc)
+    writer, weights = WholeSentences(work.topic), salience.worth(work.phrases, *work.salience())
+    chosen = Selection(writer, work.phrases, weights, work.pool("extraction"))(decoder, work.budget) if len(weights) else []
+    _store_summary(work, writer, chosen, "extractive")
+    return doc
+
+
+def _store_summary(work: Workspace, writer: Writer, chosen: Sequence[Chosen], method: str) -> None:
+    sentences = []
+    for draft, score in chosen:
+        graph = writer.graph(draft)
+        sentences.append([draft.text, score, graph and penman.format(to_tree(graph), indent=None), citations(work.topic, draft)])
+    notes = list(stored(work.doc)["notes"])
+    if not work.topic.sentences:
+        notes = ["the sources hold no sentences"]
+    elif not sentences:
+        notes.append("no sentence fits the budget and can stand alone without misleading: raise the budget")
+    work.set(summary={"method": method, "sentences": sentences, "notes": notes})

@@ -1,0 +1,150 @@
+"""The typed values that the Doc and Span extensions hand out. Each is built anew from stored data."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import penman
+import penman.surface
+from spacy.tokens import Doc, Span
+
+from spacy_amrsum.amr.graph import to_penman, to_tree
+from spacy_amrsum.amr.merge import SourceGraph
+from spacy_amrsum.amr.parse import Parse
+from spacy_amrsum.pipeline.workspace import parse_of
+from spacy_amrsum.summary.types import Citation, SentenceScore, Summary, SummarySentence
+from spacy_amrsum.text.debris import opening_debris
+from spacy_amrsum.text.sources import Source, token_ranges
+from spacy_amrsum.text.store import stored, unpack
+from spacy_amrsum.text.words import Words, read_words, text_of
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
+
+
+class SentenceGraph(penman.Graph):
+    """A sentence's AMR graph, which also knows its tokens."""
+
+    def __init__(self, span: Span, words: Words, parse: Parse) -> None:
+        graph = to_penman(parse.graph)
+        super().__init__(graph.triples, graph.top, graph.epidata, {"snt": words.text})
+        self._span, self._words, self._parse = span, words, parse
+
+    def to_penman(self, alignments: bool = False) -> str:
+        """With `alignments`, nodes are marked `~e.N` with their tokens, which a `::tok` line lists."""
+        if not alignments:
+            return str(penman.encode(self))
+        tree = to_tree(self._parse.graph, range(len(self._words)))
+        tree.metadata = {**self.metadata, "tok": " ".join(text.replace(" ", "_") for text in self._words.texts)}
+        return str(penman.format(tree))
+
+    @property
+    def alignments(self) -> dict[tuple[str, str, Any], Span]:
+        """The words of each aligned instance or attribute triple."""
+        marked = penman.surface.alignments(to_penman(self._parse.graph, range(len(self._words))))
+        starts, ends, doc = self._words.starts, self._words.ends, self._span.doc
+        return {triple: doc.char_span(starts[mark.indices[0]], ends[mark.indices[-1]]) for triple, mark in marked.items()}
+
+    @property
+    def syntax(self) -> list["WordSyntax"]:
+        """The parser's own analysis of each word. The Doc's tags and heads are left alone."""
+        tokens = self._words.tokens
+        return [WordSyntax(token, tag, tokens[head], dep, ent) for token, tag, head, dep, ent in zip(tokens, *self._parse.syntax, strict=True)]
+
+
+class WordSyntax(NamedTuple):
+    token: int
+    tag: str
+    head: int
+    """`token` and `head` are indexes in the Doc."""
+    dep: str
+    ent: str
+
+
+def amr_of(span: Span) -> SentenceGraph | None:
+    """The graph of the one parsed sentence that fills the span, give or take a dateline."""
+    words = read_words(span.doc, [(span.start, span.end)])[0]
+    if not words:
+        return None
+    # A stray semicolon after a sentence is no part of it.
+    for end in (len(words), len(words) - (words.texts[-1] == ";")):
+        for start in (0, opening_debris(words)):
+            if start < end and (parse := parse_of(span.doc, words[start:end])):
+                return SentenceGraph(span, words[start:end], parse)
+    return None
+
+
+def _sentence_spans(doc: Doc) -> list[Span]:
+    return [doc[first:last] for first, last in token_ranges(doc, [row[1:3] for row in stored(doc)["sentences"]])]
+
+
+def sentence_clusters(doc: Doc) -> list[list[Span]] | None:
+    if "clusters" not in stored(doc):
+        return None
+    spans = _sentence_spans(doc)
+    return [[spans[index] for index in cluster] for cluster in stored(doc)["clusters"]]
+
+
+def _networks(doc: Doc) -> list["DiGraph[int]"]:
+    from networkx import DiGraph
+
+    data, spans = stored(doc), _sentence_spans(doc)
+    pool = [index for cluster in data["clusters"] for index in cluster]
+    words = dict(zip(pool, read_words(doc, [(spans[index].start, spans[index].end) for index in pool]), strict=True))
+
+    def span_of(sentence: int, start: int, end: int) -> Span:
+        return doc.char_span(words[sentence].starts[start], words[sentence].ends[max(start, end - 1)])
+
+    networks = []
+    for graph in map(SourceGraph.from_plain, unpack(data["source_graphs"])):
+        network: DiGraph[int] = DiGraph()
+        for index, (label, kind, origins) in enumerate(graph.nodes):
+            sentences = [spans[number] for number in dict.fromkeys(origin.sentence for origin in origins)]
+            places = dict.fromkeys((origin.sentence, origin.start, origin.end) for origin in origins)
+            network.add_node(index, label=label, kind=kind, sentences=sentences, words=[span_of(*place) for place in places])
+        for source, target, roles, places_of_edge in graph.edges:
+            network.add_edge(
+                source, target, roles=roles, sentences=[spans[number] for number, *_ in places_of_edge],
+                words=[(span_of(number, a, a), span_of(number, b, b)) for number, a, b in places_of_edge],
+            )  # fmt: skip
+        networks.append(network)
+    return networks
+
+
+def source_graphs(doc: Doc) -> list["DiGraph[int]"] | None:
+    return _networks(doc) if "source_graphs" in stored(doc) else None
+
+
+def summary_graphs(doc: Doc) -> list["DiGraph[int]"] | None:
+    data = stored(doc)
+    if "summary_graphs" not in data:
+        return None
+    networks, found = _networks(doc), []
+    graphs = [SourceGraph.from_plain(row) for row in unpack(data["source_graphs"])]
+    for cluster, _, edges, score, _ in unpack(data["summary_graphs"]):
+        ends = [graphs[cluster].edges[edge][:2] for edge in edges]
+        found.append(networks[cluster].edge_subgraph(ends).copy())
+        found[-1].graph.update(cluster=cluster, score=score)
+    return found
+
+
+def summary(doc: Doc) -> Summary | None:
+    data = stored(doc)
+    if "summary" not in data:
+        return None
+    sources, text = [Source(*source) for source in data["sources"]], text_of(doc)
+
+    def cite(index: int, start: int, end: int, kept: Sequence[Sequence[int]]) -> Citation:
+        name, offset, *_, meta = sources[index]
+        ranges = [(first, last) for first, last in kept]
+        return Citation(name, index, start, end, text[offset + start : offset + end], ranges, meta, doc, offset)
+
+    sentences = [
+        SummarySentence(written, score, [cite(*citation) for citation in cited], graph)
+        for written, score, graph, cited in data["summary"]["sentences"]
+    ]
+    scores = [
+        SentenceScore(sources[source].id, start - sources[source].start, end - sources[source].start, text[start:end], score)
+        for (source, start, end, *_), score in zip(data["sentences"], data["sentence_scores"], strict=True)
+    ]
+    scores.sort(key=lambda row: -row.score)
+    return Summary(sentences, data["summary"]["method"], scores, list(data["summary"]["notes"]))

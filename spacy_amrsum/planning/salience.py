@@ -1,0 +1,96 @@
+"""How likely each phrase is to be in a person's summary of the topic."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_amrsum.planning import background, models
+from spacy_amrsum.planning.phrases import Floats, Phrases, text_keys
+from spacy_amrsum.planning.statistics import WIDTH, Statistics
+from spacy_amrsum.planning.vectors import SentenceVectors
+
+SINGLE_WORD_SHARE = 0.35
+"""What a single word is worth, beside a pair that is as likely."""
+_QUERY_PULL = 1.0
+_NEIGHBOUR_SHARE = 0.25
+
+
+class Lesson(NamedTuple):
+    features: Floats
+    shares: Floats
+    weight: float
+
+
+class SalienceModel:
+    def __init__(self) -> None:
+        self.network = models.perceptron(WIDTH, 96, 32)
+        self.table: Floats = np.zeros((0, 3))
+
+    def logits(self, phrases: Phrases) -> Floats:
+        if not len(phrases):
+            return np.zeros(0)
+        return models.predict(self.network, Statistics(phrases).features(*background.look_up(self.table, phrases.keys)))
+
+    def initialize(self, topics: Iterable[tuple[Phrases, Sequence[str], float]]) -> None:
+        """Start from nothing, with the background counts of these topics and their references."""
+        self.network.initialize()
+        self.table = background.empty_table()
+        for phrases, references, weight in topics:
+            background.add(self.table, _counts(Statistics(phrases), references, weight))
+
+    def lesson(self, phrases: Phrases, references: Sequence[str], weight: float, counted: bool) -> Lesson:
+        """`counted` says that the topic is one of those in the background counts."""
+        statistics = Statistics(phrases)
+        counts = _counts(statistics, references, weight)
+        features = statistics.features(*background.look_up(self.table, phrases.keys, counts if counted else None))
+        return Lesson(features.astype(np.float16), counts.reference_shares, weight)
+
+    def learn(self, lessons: Sequence[Lesson]) -> float:
+        weights = np.concatenate([np.full(len(lesson.shares), lesson.weight) for lesson in lessons])
+        features = np.concatenate([lesson.features for lesson in lessons], dtype=np.float32)
+        return models.learn_shares(self.network, features, 0.0, np.concatenate([lesson.shares for lesson in lessons]), weights)
+
+    def to_bytes(self) -> bytes:
+        return models.to_bytes(self.network, table=self.table.astype(np.float16))
+
+    def from_bytes(self, data: bytes) -> None:
+        self.table = models.from_bytes(self.network, data)["table"].astype(np.float32)
+
+
+def _counts(statistics: Statistics, references: Sequence[str], weight: float) -> background.Counts:
+    phrases = statistics.phrases
+    return background.Counts(phrases.keys, statistics.source_shares, phrases.shares(references), weight)
+
+
+def worth(phrases: Phrases, logits: Floats, pull: Floats) -> Floats:
+    """What covering each phrase adds to a summary."""
+    return models.sigmoid(logits) * pull * np.where(np.arange(len(phrases)) < phrases.singles, SINGLE_WORD_SHARE, 1.0)
+
+
+def query_pull(phrases: Phrases, query: str) -> Floats | None:
+    """How much a query multiplies each phrase's worth. None if no sentence has any of its content words."""
+    vectors = SentenceVectors(phrases)
+    asked = phrases.find(text_keys(phrases.topic.lang, query))
+    wanted = np.zeros(phrases.singles)
+    words = asked[(asked >= 0) & (asked < phrases.singles)]
+    wanted[words] = vectors.rarity[words] * ~phrases.is_stop[words]
+    relevance = vectors.likeness(wanted)
+    if not relevance.any():
+        return None
+    # An answer often stands next to the sentence that has the question's words.
+    follows = np.array([sentence.position > 0 for sentence in phrases.topic.sentences[1:]], dtype=bool)
+    relevance[1:] += _NEIGHBOUR_SHARE * relevance[:-1] * follows
+    sentences, found = phrases.in_sentences
+    # Measured against the mean, a query that few sentences answer pulls hard.
+    mean = np.bincount(found, relevance[sentences], len(phrases)) / np.bincount(found, minlength=len(phrases))
+    pull: Floats = 1 + _QUERY_PULL * mean / relevance.mean()
+    return pull
+
+
+def sentence_scores(phrases: Phrases, weights: Floats) -> Floats:
+    """Each sentence's worth for its length, from 0 to 1."""
+    sentences, found = phrases.in_sentences
+    density = np.bincount(sentences, weights[found], len(phrases.lengths)) / (phrases.lengths + 6)
+    scores: Floats = density / max(float(density.max(initial=0)), 1e-12)
+    return scores

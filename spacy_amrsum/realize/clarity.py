@@ -1,0 +1,155 @@
+"""How well a sentence would stand in a summary, before a reader who has not seen its source."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from spacy_amrsum.amr.entities import PERSON_NOUNS, Entities
+from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.planning.draft import UNCLEAR, UNSAFE, Piece
+from spacy_amrsum.realize import vocabulary
+from spacy_amrsum.realize.scope import is_balanced
+from spacy_amrsum.text.topic import Topic
+from spacy_amrsum.text.words import quotations
+
+_FINITE = ("VBD", "VBZ", "VBP", "MD")
+_SHORTEST, _LONGEST = 6, 50
+
+
+class Clarity:
+    def __init__(self, topic: Topic) -> None:
+        self.topic = topic
+
+    @cached_property
+    def _is_punctuated(self) -> bool:
+        return 2 * sum(sentence.complete for sentence in self.topic.sentences) > len(self.topic.sentences)
+
+    @cached_property
+    def _is_personal(self) -> bool:
+        """Whether the sources are people's own accounts, such as reviews, in which "I" is usual."""
+        firsts = [self.topic.sentences[index].words for own in self.topic.sentences_of for index in own[:3]]
+        return 4 * sum(not quotations(words) and ("I" in words.texts or "my" in words.texts) for words in firsts) > len(firsts) / 2
+
+    def of_text(self, index: int) -> float:
+        """The doubt about a sentence that its marks alone raise, in any language."""
+        sentence = self.topic.sentences[index]
+        texts, quotes = sentence.words.texts, quotations(sentence.words)
+        spoken = {word for start, end in quotes for word in range(start, end)}
+        speakerless = quotes and not any(text[0].isalnum() for word, text in enumerate(texts) if word not in spoken)
+        if sentence.quoted or speakerless or not is_balanced(texts):
+            return UNSAFE
+        if "?" in texts[-2:] or (self._is_punctuated and not sentence.complete):
+            return UNCLEAR
+        is_shouting = len(texts) > 3 and all(not text.islower() for text in texts) and texts[0].isupper()
+        return UNCLEAR if is_shouting else 0.3 * texts[0].islower()
+
+    def of_whole(self, index: int) -> float:
+        """The doubt about a sentence that is taken whole and unparsed."""
+        doubt, words = self.of_text(index), self.topic.sentences[index].words
+        if self.topic.lang != "en":
+            return doubt
+        spoken = {word for start, end in quotations(words) for word in range(start, end)}
+        lowers = [text.lower() for word, text in enumerate(words.texts) if word not in spoken and text != "US"]
+        opening = next((lower for lower in lowers if lower[0].isalpha()), "")
+        pronouns = vocabulary.SINGULAR_PRONOUNS | vocabulary.PLURAL_PRONOUNS | {"it", "its"}
+        if self._leans_back(opening, words.texts[1:2]) or opening in vocabulary.CONNECTIVES or (opening in pronouns and not self._is_personal):
+            return max(doubt, UNCLEAR)
+        return max(doubt, self._of_words(lowers, sum(words.spaces)))
+
+    def _leans_back(self, opening: str, following: Sequence[str]) -> bool:
+        if opening == "there":
+            return not following or following[0] not in ("is", "are", "was", "were", "has", "have", "had", "'s", "will")
+        return opening in vocabulary.POINTING_BACK and not (self._is_personal and opening in ("this", "these"))
+
+    def _of_words(self, lowers: Sequence[str], length: int) -> float:
+        doubt = 0.3 * (length < _SHORTEST) + 0.01 * max(length - _LONGEST, 0)
+        if not self._is_personal and not vocabulary.SPEAKER_PRONOUNS.isdisjoint(lowers):
+            doubt += 0.5
+        if self.topic.spans_days:
+            doubt += 0.5 * (not vocabulary.MOVING_DAYS.isdisjoint(lowers)) + 0.08 * (not vocabulary.WEEKDAYS.isdisjoint(lowers))
+        return min(doubt, 0.9)
+
+    def of_parsed(self, sentence: Parsed, entities: Entities) -> float:
+        """The doubt that holds for every draft of a sentence."""
+        doubt, root = self.of_text(sentence.index), sentence.root
+        finite = sentence.tags[root] in _FINITE or sentence.children(root, "aux", "auxpass")
+        if not finite or not sentence.children(root, "nsubj", "nsubjpass", "expl", "csubj"):
+            doubt = max(doubt, 0.3 if self._is_personal else UNCLEAR)
+        if any(entities.is_ambiguous(mention) for mention in entities.mentions[sentence.index]):
+            doubt = max(doubt, 0.15)
+        return max(doubt, 0.12 * (2 * len(sentence.quoted) > sentence.size))
+
+    def of_draft(self, pieces: Sequence[Piece], sentence: Parsed) -> tuple[float, list[str]]:
+        """The doubt about one wording, and the nouns that it needs an earlier sentence to introduce."""
+        own = [piece.word for piece in pieces if piece.sentence == sentence.index]
+        plain = [word for word in own if word not in sentence.quoted and sentence.texts[word] != "US"]
+        lowers = [sentence.lowers[word] for word in plain]
+        opening = pieces[0].text.lower()
+        if self._leans_back(opening, [piece.text for piece in pieces[1:2]]) or opening in vocabulary.CONNECTIVES - {"so"}:
+            return UNCLEAR, []
+        doubt = self._of_words(lowers, sum([piece.space for piece in pieces]))
+        if not self._is_personal:
+            doubt = max(doubt, _of_references(pieces, sentence))
+        return doubt, [] if self._is_personal else _needs(sentence, plain)
+
+
+def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
+    """The doubt that pronouns and demonstratives with nothing to refer to raise."""
+    person = plural = thing = False
+    doubt = 0.0
+    fronted = sentence.subject(sentence.root) or 0
+    for piece in pieces:
+        if piece.sentence != sentence.index:
+            person |= piece.sentence >= 0
+            continue
+        word, lower, tag = piece.word, sentence.lowers[piece.word], sentence.tags[piece.word]
+        if tag[0] == "N":
+            person |= lower in PERSON_NOUNS or sentence.ents[word].endswith("PERSON") or lower.endswith(("er", "ist", "or", "man"))
+            plural |= tag.endswith("S") or lower in ("police", "couple", "family") or sentence.deps[word] == "conj"
+            thing = True
+        elif tag in ("PRP", "PRP$"):
+            missing = (
+                (lower in vocabulary.SINGULAR_PRONOUNS and not person)
+                or (lower in vocabulary.PLURAL_PRONOUNS and not plural)
+                or (lower in ("it", "its") and not thing and not _is_dummy(sentence, word))
+            )
+            # In "After his arrest, Kell ...", the subject comes late.
+            looks_ahead = word < fronted and sentence.tags[fronted][0] == "N" and not sentence.children(sentence.root, "ccomp")
+            if missing and not looks_ahead:
+                if word not in sentence.quoted:
+                    return UNCLEAR
+                doubt = 0.5
+        elif tag == "DT" and lower in ("this", "that", "these", "those"):
+            noun = sentence.heads[word] if sentence.deps[word] == "det" else word
+            explained = sentence.children(noun, "relcl", "acl", "prep") and lower == "those"
+            if not explained and not sentence.ents[noun].endswith(("DATE", "TIME")):
+                doubt = max(doubt, 0.15 if word > sentence.root + 3 else 0.5)
+    return doubt
+
+
+def _is_dummy(sentence: Parsed, word: int) -> bool:
+    """The "it" of "it is unclear whether ..."."""
+    verb = sentence.heads[word]
+    return bool(sentence.children(verb, "acomp", "attr") and sentence.children(verb, "ccomp", "xcomp"))
+
+
+def _needs(sentence: Parsed, words: Sequence[int]) -> list[str]:
+    """The nouns of subjects like "the company", which say nothing of which one is meant."""
+    needed, kept = [], set(words)
+    for word in words:
+        if sentence.deps[word] in ("nsubj", "nsubjpass") and sentence.tags[word] in ("NN", "NNS"):
+            children = [child for child in sentence.below[word] if child in kept and sentence.is_word(child)]
+            definite = any(sentence.lowers[child] == "the" for child in children)
+            specified = any(child > word or sentence.tags[child] in ("NNP", "JJS") or sentence.ents[child] != "O" and sentence.tags[child] != "CD" for child in children)
+            earlier = [sentence.lowers[w] for w in words if w < word and sentence.tags[w][0] == "N"]
+            if definite and not specified and sentence.lowers[word] not in vocabulary.SELF_EXPLAINING:
+                if not any(introduces(noun, sentence.lowers[word]) for noun in earlier) and len(earlier) < 4:
+                    needed.append(sentence.lowers[word])
+    return needed
+
+
+def introduces(word: str, noun: str) -> bool:
+    """Whether a word, once read, gives "the <noun>" something to refer to."""
+    if word[:5].rstrip("s") == noun[:5].rstrip("s"):
+        return True
+    kinds = (kind for kind in vocabulary.KINDS_OF_THING if noun in kind or noun[:-1] in kind)
+    return any(vocabulary.is_form_of(word, kind) for kind in kinds)

@@ -1,0 +1,249 @@
+"""The words that a sentence can lose and stay true and grammatical.
+
+The syntax proposes each cut and the graph must agree: the nodes of the dropped words have to come
+away and leave the rest connected. Where the two disagree, the words stay.
+"""
+
+from collections.abc import Iterator
+
+from spacy_amrsum.amr.entities import PERSON_NOUNS
+from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.planning.draft import Edit
+from spacy_amrsum.realize import vocabulary
+from spacy_amrsum.realize.scope import (
+    SURE, clause_words, is_asserted, is_balanced, is_event, qualifies_the_rest, splits_quotation,
+)
+from spacy_amrsum.realize.vocabulary import is_form_of
+
+_ENDS = frozenset(".!;")
+_RELATIVE_OPENERS = frozenset(["which", "who", "whom", "whose", "where"])
+_CLAUSE_OPENERS = frozenset(["after", "as", "while", "because", "when", "before"])
+_SETTING = frozenset(["in", "at", "on", "near", "during", "after", "following", "amid", "despite", "outside", "ahead"])
+_EXAMPLES = frozenset(["including", "such", "like"])
+_SETTING_ROLES = frozenset(["location", "time", "medium", "concession"])
+
+
+def opening_connective(sentence: Parsed) -> Edit | None:
+    """The "But" or "In addition," that ties a sentence to one that the reader has not seen."""
+    lowers, end = sentence.lowers, 0
+    while end < sentence.size - 3:
+        phrase = next((p for p in vocabulary.CONNECTIVE_PHRASES if tuple(lowers[end : end + len(p) + 1]) == (*p, ",")), ())
+        bare = lowers[end] in ("but", "and", "yet", "meanwhile") or lowers[end + 1] == ","
+        if not phrase and not (lowers[end] in vocabulary.CONNECTIVES and (bare or sentence.heads[end] == sentence.root)):
+            break
+        if lowers[end + 1] in ("far", "on", "in", "-") and lowers[end] in ("so", "also", "still"):
+            break
+        end += len(phrase) or 1
+        end += lowers[end] == ","
+    return Edit("cut", 0, end) if end else None
+
+
+def inner_connectives(sentence: Parsed) -> Iterator[Edit]:
+    for word in sentence.children(sentence.root, "advmod"):
+        if word and word not in sentence.quoted and word + 1 < sentence.size:
+            commas = sentence.texts[word - 1] == sentence.texts[word + 1] == ","
+            if commas and sentence.lowers[word] in vocabulary.CONNECTIVES:
+                yield Edit("aside", word - 1, word + 2)
+            elif sentence.lowers[word] == "also" and "only" not in sentence.lowers:
+                yield Edit("cut", word, word + 1)
+
+
+def day_cuts(sentence: Parsed) -> Iterator[Edit]:
+    """Cuts of "yesterday", "on Monday", "late Tuesday night"."""
+    days = vocabulary.WEEKDAYS | vocabulary.MOVING_DAYS
+    for word in (w for w, lower in enumerate(sentence.lowers) if lower in days):
+        top = word
+        while sentence.lowers[sentence.heads[top]] in vocabulary.DAY_PARTS and top != sentence.root:
+            top = sentence.heads[top]
+        phrase, verb = sentence.phrase(top), sentence.heads[top]
+        if phrase is None or sentence.deps[top] not in ("npadvmod", "prep") or not sentence.tags[verb].startswith("VB"):
+            continue
+        if not all(sentence.lowers[w] in vocabulary.DAY_PARTS or w == word for w in phrase):
+            continue
+        others = [w for w in sentence.below[verb] if w > verb and w != top and sentence.is_word(w)]
+        if not others and is_form_of(sentence.lowers[verb], vocabulary.NEEDS_A_PLACE):
+            continue
+        # "Monday and again on Friday" and "from Monday's level" lean on the day that would go.
+        if is_asserted(sentence, verb) and sentence.lowers[phrase.stop : phrase.stop + 1] not in (["and"], ["or"]):
+            yield from _checked(sentence, top, _plain_or_aside(sentence, phrase))
+
+
+def optional_cuts(sentence: Parsed) -> Iterator[Edit]:
+    yield from _enclosed(sentence)
+    for word, dep in enumerate(sentence.deps):
+        if dep in ("appos", "relcl", "acl", "advcl", "prep", "conj") and sentence.confidence[word] >= SURE:
+            phrase = sentence.phrase(word)
+            if phrase is not None and not qualifies_the_rest(sentence, word, phrase):
+                yield from _checked(sentence, word, _cut_of(sentence, word, phrase))
+
+
+def _cut_of(sentence: Parsed, word: int, phrase: range) -> Edit | None:
+    head, dep, first = sentence.heads[word], sentence.deps[word], sentence.lowers[phrase.start]
+    aside = _aside(sentence, phrase)
+    if dep == "conj":
+        return _last_conjunct(sentence, word, phrase)
+    if dep == "appos":
+        return aside if word > head and is_description(sentence, word) else None
+    if not sentence.tags[head].startswith("VB"):
+        relative = dep == "relcl" and first in _RELATIVE_OPENERS
+        participle = dep == "acl" and sentence.tags[word] == "VBN" and sentence.tags[head].startswith("NNP")
+        describes = relative or participle or (dep == "prep" and first in _EXAMPLES and first != "like")
+        return aside if describes and word > head and not _is_list_item(sentence, phrase) else None
+    if dep == "prep" and first == "including":
+        return aside
+    if dep == "advcl" and first == "which":
+        return aside
+    if not is_asserted(sentence, head):
+        return None
+    if dep == "advcl":
+        result = sentence.tags[word] == "VBG" and word == phrase.start and not is_form_of(first, vocabulary.ATTRIBUTING)
+        if not is_event(sentence, head) or not (result or first in _CLAUSE_OPENERS):
+            return None
+        ends_sentence = word > head and phrase.stop >= sentence.size - 1 and first in ("after", "as", "while")
+        finite = sentence.subject(word) is not None or first != "as"
+        return aside or (Edit("cut", phrase.start, phrase.stop) if ends_sentence and finite and _is_full(sentence, head, word) else None)
+    if dep == "prep" and first in _SETTING and is_event(sentence, head) and _is_setting(sentence, word, phrase):
+        return _plain_or_aside(sentence, phrase)
+    return None
+
+
+def is_description(sentence: Parsed, word: int) -> bool:
+    """Whether an apposition describes its noun, and is no item of a list, region or year."""
+    head, phrase = sentence.heads[word], sentence.phrase(word)
+    if phrase is None or _is_list_item(sentence, phrase) or sentence.children(head, "conj"):
+        return False
+    if sentence.ents[head][2:] in ("DATE", "TIME") or (sentence.ents[head][2:] == "GPE" and sentence.ents[word] != "O"):
+        return False
+    # In "his wife, Ann," and "one man, Kell," the name is the point.
+    return sentence.tags[head].startswith("NNP") or not sentence.tags[word].startswith("NNP")
+
+
+def _is_list_item(sentence: Parsed, phrase: range) -> bool:
+    return any(lower in ("and", "or") for lower in sentence.lowers[phrase.stop : phrase.stop + 2]) and not any(
+        sentence.tags[sentence.heads[w]].startswith("VB") for w in range(phrase.stop, min(phrase.stop + 2, sentence.size))
+        if sentence.deps[w] == "cc"
+    )  # fmt: skip
+
+
+def _is_full(sentence: Parsed, verb: int, without: int) -> bool:
+    """Whether the verb says something once a modifier has gone."""
+    if sentence.children(verb, "ccomp") and is_form_of(sentence.lowers[verb], vocabulary.SAYING):
+        # A modifier after the reported clause may well be a part of it.
+        return all(not verb < clause < without for clause in sentence.children(verb, "ccomp"))
+    if is_form_of(sentence.lowers[verb], vocabulary.NEEDS_A_PLACE) or sentence.children(verb, "xcomp", "ccomp"):
+        return False
+    return bool(sentence.children(verb, "dobj", "nsubjpass"))
+
+
+def _is_setting(sentence: Parsed, word: int, phrase: range) -> bool:
+    """Whether a phrase only says where or when, by the graph's account too."""
+    verb = sentence.heads[word]
+    if not _is_full(sentence, verb, word) or sentence.confidence[word] < 0.9:
+        return False
+    # Thirty killed in one town, or in one year, are not thirty killed in all.
+    if any(sentence.tags[w] == "CD" and w not in phrase for w in clause_words(sentence, verb)):
+        return False
+    inside, node = sentence.nodes_in(phrase), sentence.node_at(verb)
+    roles = {role for source, role, target in sentence.graph.edges if source == node and target in inside}
+    return bool(roles) and roles <= _SETTING_ROLES
+
+
+def _last_conjunct(sentence: Parsed, word: int, phrase: range) -> Edit | None:
+    """The "and ..." that ends a pair of clauses or predicates."""
+    head, start = sentence.heads[word], phrase.start - 1
+    if not (sentence.tags[word].startswith("VB") and sentence.tags[head].startswith("VB")) or start < 2:
+        return None
+    if sentence.lowers[start] != "and" or sentence.deps[head] == "conj" or not is_asserted(sentence, head):
+        return None
+    if sentence.heads[start - 1] == head and sentence.deps[start - 1] == "prep" or start - 1 == head and (
+        not sentence.children(head, "nsubjpass")
+    ):
+        return None  # "stormed and seized the town" share an object
+    following = sentence.texts[phrase.stop : phrase.stop + 1]
+    if following and following[0] not in _ENDS | {","} or sentence.children(head, "preconj"):
+        return None
+    return Edit("cut", start - (sentence.texts[start - 1] == ","), phrase.stop)
+
+
+def _aside(sentence: Parsed, phrase: range) -> Edit | None:
+    """The cut of a phrase that commas, or a comma and an end of the sentence, set off."""
+    start, end, texts = phrase.start, phrase.stop, sentence.texts
+    for opening, closing in sentence.quotes:
+        if start <= opening < end < closing <= end + 2:
+            end = closing  # the closing mark, and a stop inside it
+    opener = opening_connective(sentence)
+    opens = start == (opener.end if opener else 0)
+    closes = end >= sentence.size or (texts[end] in _ENDS and end == sentence.size - 1)
+    comma_after = not closes and (texts[end] == "," or texts[end - 2] == ",")
+    if opens and comma_after:
+        return Edit("aside", start, end + (texts[end] == ","))
+    if not opens and texts[start - 1] == "," and (closes or comma_after):
+        return Edit("aside", start - 1, end + (not closes and texts[end] == ","))
+    return None
+
+
+def _plain_or_aside(sentence: Parsed, phrase: range) -> Edit | None:
+    if aside := _aside(sentence, phrase):
+        return aside
+    if phrase.start and sentence.texts[phrase.start - 1] == ",":
+        return None
+    following = sentence.lowers[phrase.stop : phrase.stop + 2]
+    if following[:1] == [","] and following[-1] in _RELATIVE_OPENERS | {"when", "a", "an", "the"}:
+        # What follows may describe the words that would go, unless it is a report's speaker.
+        speaker = sentence.subject(sentence.root)
+        if speaker is None or phrase.stop + 1 not in (sentence.phrase(speaker) or ()):
+            return None
+    return Edit("cut", phrase.start, phrase.stop)
+
+
+def _enclosed(sentence: Parsed) -> Iterator[Edit]:
+    """Cuts of words in brackets or between two dashes."""
+    texts = sentence.texts
+    dashes = [word for word, text in enumerate(texts) if text in ("—", "–")]
+    pairs = [(start, texts.index(")", start)) for start, text in enumerate(texts) if text == "(" and ")" in texts[start:]]
+    if len(dashes) == 2 and sentence.spaces[dashes[0]] == sentence.spaces[dashes[1]]:
+        pairs.append((dashes[0], dashes[1]))
+    for start, last in pairs:
+        inside = range(start + 1, last)
+        if start and inside and sentence.root not in inside and sentence.spaces[last] | (texts[start] == "("):
+            head = sentence.head_of(inside)
+            self_contained = all(sentence.heads[w] not in inside or not sentence.is_word(w) for w in range(sentence.size) if w not in inside)
+            if self_contained and not qualifies_the_rest(sentence, head, inside) and sentence.deps[head] not in ("nsubj", "dobj", "pobj"):
+                yield from _checked(sentence, head, Edit("cut", start, last + 1))
+
+
+def _checked(sentence: Parsed, head: int, cut: Edit | None) -> Iterator[Edit]:
+    if cut is None or splits_quotation(sentence, cut.start, cut.end):
+        return
+    words = range(cut.start, cut.end)
+    if not is_balanced(sentence.texts[cut.start : cut.end]) or _strands_a_reference(sentence, words):
+        return
+    # Part of a compound, as in "Monday-night", cannot go alone.
+    if "-" in sentence.texts[max(cut.start - 1, 0) : cut.start] + sentence.texts[cut.end : cut.end + 1]:
+        return
+    gone, nodes = sentence.nodes_in(words), sentence.graph.nodes
+    if any(n.start < cut.start < n.end or n.start < cut.end < n.end for n in nodes):
+        return
+    if any(role == "polarity" and t in gone and s not in gone for s, role, t in sentence.graph.edges):
+        return
+    if sentence.graph_without(words) is not None:
+        yield cut
+
+
+def _strands_a_reference(sentence: Parsed, words: range) -> bool:
+    """Whether a later pronoun or "the ..." may point into these words."""
+    later = range(words.stop, sentence.size)
+    pronouns = {sentence.lowers[word] for word in later}
+    has_person = any(sentence.ents[w].endswith("PERSON") or sentence.lowers[w] in PERSON_NOUNS for w in words)
+    named_before = any(sentence.ents[w].endswith("PERSON") for w in range(words.start))
+    if has_person and not pronouns.isdisjoint(vocabulary.SINGULAR_PRONOUNS):
+        if not named_before or any(sentence.ents[w].endswith("PERSON") for w in words):
+            return True
+    nouns = {sentence.lowers[w]: sentence.tags[w] for w in words if sentence.tags[w].startswith("NN")}
+    nouns = {noun: tag for noun, tag in nouns.items() if noun not in vocabulary.WEEKDAYS | vocabulary.MOVING_DAYS}
+    if any(tag.endswith("S") for tag in nouns.values()) and not pronouns.isdisjoint(vocabulary.PLURAL_PRONOUNS):
+        return True
+    pointing = {"it", "its", "there", "then", "later", "earlier", "another", "other", "others", "same"}
+    if (nouns or pronouns & {"later", "earlier", "then"}) and not pronouns.isdisjoint(pointing):
+        return True
+    return any(sentence.lowers[w] in nouns and sentence.lowers[w - 1] == "the" for w in later)

@@ -1,0 +1,92 @@
+"""Where in a sentence words can go or come without changing what the rest claims."""
+
+from collections.abc import Iterable
+
+from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.amr.parser.morphology import NEGATIONS
+from spacy_amrsum.realize import vocabulary
+from spacy_amrsum.realize.vocabulary import is_form_of
+
+SURE = 0.8
+_BRACKETS = {"(": ")", "[": "]"}
+
+
+def is_balanced(texts: Iterable[str]) -> bool:
+    listed = list(texts)
+    quotes = sum(text in ('"', "“", "”", "„") for text in listed)
+    joined = "".join(listed)
+    return quotes % 2 == 0 and all(joined.count(a) == joined.count(b) for a, b in _BRACKETS.items())
+
+
+def splits_quotation(sentence: Parsed, start: int, end: int) -> bool:
+    """Whether a change to these words would touch the inside of a quotation that stays."""
+    return any(a < end and start < b and not (start <= a and b <= end) for a, b in sentence.quotes) or any(
+        a < start == end < b for a, b in sentence.quotes
+    )
+
+
+def clause_words(sentence: Parsed, verb: int) -> list[int]:
+    """A verb and what it governs, without other full clauses and asides."""
+    words = [verb]
+    for word in words:
+        for child in sentence.below[word]:
+            own_clause = word == verb and sentence.deps[child] in ("ccomp", "conj", "advcl", "parataxis")
+            if not own_clause and not (sentence.deps[child] in ("appos", "relcl") and is_set_off(sentence, child)):
+                words.append(child)
+    return words
+
+
+def is_set_off(sentence: Parsed, word: int) -> bool:
+    phrase = sentence.phrase(word)
+    return phrase is not None and phrase.start > 0 and sentence.texts[phrase.start - 1] == ","
+
+
+def is_limited(sentence: Parsed, verb: int) -> bool:
+    """Whether the clause is negated, conditional or otherwise true only as far as its modifiers go."""
+    words = clause_words(sentence, verb)
+    if any(sentence.lowers[w] in vocabulary.LIMITS or sentence.tags[w] in ("JJS", "RBS") for w in words):
+        return True
+    modals = [w for w in sentence.children(verb, "aux") if sentence.tags[w] == "MD" and sentence.lowers[w] != "will"]
+    if modals or is_form_of(sentence.lowers[verb], vocabulary.REVERSING):
+        return True
+    node = sentence.node_at(verb)
+    return any(source == node and role in ("polarity", "condition") for source, role, _ in sentence.graph.edges)
+
+
+def is_asserted(sentence: Parsed, verb: int) -> bool:
+    """Whether the sentence, or someone that it plainly reports, claims this clause without limits."""
+    while not is_limited(sentence, verb):
+        head, dep = sentence.heads[verb], sentence.deps[verb]
+        if dep == "ROOT":
+            return True
+        reported = dep == "ccomp" and is_form_of(sentence.lowers[head], vocabulary.SAYING)
+        joined = dep == "conj" and all(sentence.lowers[cc] in ("and", "but") for cc in sentence.children(head, "cc"))
+        if not (reported or joined) or sentence.confidence[verb] < SURE:
+            break
+        verb = head
+    return False
+
+
+def is_event(sentence: Parsed, verb: int) -> bool:
+    """Whether the verb tells of one occasion. A habit or a rule may hold only at its place and time."""
+    tag, helpers = sentence.tags[verb], [sentence.lowers[w] for w in sentence.children(verb, "aux", "auxpass")]
+    if tag == "VBN" and not helpers and sentence.deps[verb] == "conj":
+        return is_event(sentence, sentence.heads[verb])
+    return tag == "VBD" or (tag in ("VBN", "VBG") and not {"was", "were", "has", "have", "had"}.isdisjoint(helpers))
+
+
+def qualifies_the_rest(sentence: Parsed, head: int, words: range) -> bool:
+    """Whether these words may hedge, limit or attribute what stands around them."""
+    lowers = [sentence.lowers[word] for word in words]
+    if not vocabulary.HEDGES.isdisjoint(lowers) or not vocabulary.CONDITIONS.isdisjoint(lowers):
+        return True
+    if not NEGATIONS.isdisjoint(lowers) or "according" in lowers:
+        return True
+    # "..., officials said," has no clause of its own to report, so it reports its neighbours.
+    for word in words:
+        is_verb = sentence.tags[word].startswith("VB")
+        if is_verb and is_form_of(sentence.lowers[word], vocabulary.ATTRIBUTING):
+            reported = [child for child in sentence.children(word, "ccomp", "xcomp") if child in words]
+            if not reported or sentence.deps[head] == "relcl":
+                return True
+    return False

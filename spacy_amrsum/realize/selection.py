@@ -1,0 +1,152 @@
+"""Choosing the drafts that cover the most weight within a budget, and that read well together."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_amrsum.planning.coverage import CoverageDecoder, Option, value_of
+from spacy_amrsum.planning.draft import UNCLEAR, UNSAFE, Draft
+from spacy_amrsum.planning.phrases import Floats, Phrases, pair_keys
+from spacy_amrsum.realize.conflicts import claims
+from spacy_amrsum.realize.figures import LatestFigures, report_of
+from spacy_amrsum.realize.order import unprepared
+from spacy_amrsum.realize.wording import whole
+from spacy_amrsum.realize.writers import Writer
+from spacy_amrsum.summary.budget import Budget
+
+Relations = Mapping[int, Sequence[tuple[int, int, int]]]
+
+_OUTDATED = 0.6
+_UNPREPARED = 0.5
+_FUSION_BONUS = 0.04
+_SLACK = 6
+"""Names are shortened after the choice, so a selection this many words too long may still fit."""
+_TRIED_SOLUTIONS = 12
+_REPAIRS = 2
+_WORD_PRICE = 0.6
+"""With a budget in sentences, a word must earn this share of what the best sentences' words do."""
+
+
+class Chosen(NamedTuple):
+    draft: Draft
+    score: float
+
+
+class Selection:
+    def __init__(self, writer: Writer, phrases: Phrases, weights: Floats, pool: Sequence[int], relations: Relations | None = None) -> None:
+        """`weights` has the worth of each phrase, then of each relation."""
+        self.writer, self.phrases, self.weights, self.pool = writer, phrases, weights, pool
+        self.relations = relations or {}
+        self.topic = phrases.topic
+
+    def __call__(self, decoder: CoverageDecoder, budget: Budget) -> list[Chosen]:
+        """The summary's sentences, in reading order."""
+        if budget.keeps_everything:
+            everything = [Draft(i, (), whole(i, s, self.topic.lang)) for i, s in enumerate(self.topic.sentences)]
+            return self._scored(everything)
+        worth = self._word_worth()
+        self.scores = {index: sum(values) / (len(values) + 6) for index, values in worth.items()}
+        self.drafts = self.writer.drafts(worth)
+        self.in_sentences = budget.max_sentences is not None
+        self.limit = budget.max_sentences or budget.words(self.topic.word_count)
+        self.options = self._options()
+        chosen = self._best(decoder)
+        for _ in range(_REPAIRS):
+            unclear = {draft.sentence for draft in unprepared(self._arranged(chosen))}
+            if not unclear:
+                break
+            for index, (draft, option) in enumerate(zip(self.drafts, self.options, strict=True)):
+                if draft.sentence in unclear:
+                    self.options[index] = option._replace(bonus=option.bonus - _UNPREPARED * value_of([option], self.weights))
+            chosen = self._best(decoder)
+        return self._scored(self._arranged(self._filled(chosen)))
+
+    def _word_worth(self) -> dict[int, list[float]]:
+        """A word has its own worth, and that of the pairs that start with it."""
+        found = self.phrases.occurrences
+        places = self.phrases.offsets[found.sentences] + found.words
+        totals = np.bincount(places, self.weights[found.phrases], self.phrases.offsets[-1])
+        return {i: totals[self.phrases.offsets[i] : self.phrases.offsets[i + 1]].tolist() for i in self.pool}
+
+    def _concepts(self, drafts: Sequence[Draft]) -> list[set[int]]:
+        phrases = self.phrases
+        ids = {index: phrases.words_of(index) for index in {piece.sentence for d in drafts for piece in d.pieces} - {-1}}
+        singles = [[n for s, word, _, _ in draft.pieces if s >= 0 and (n := ids[s][word]) >= 0] for draft in drafts]
+        keys = phrases.keys[np.array([number for numbers in singles for number in numbers], dtype=np.int64)]
+        pairs = phrases.find(pair_keys(keys[:-1], keys[1:])).tolist()
+        found = []
+        for draft, numbers, (start, end) in zip(drafts, singles, pairwise(np.cumsum([0, *map(len, singles)]).tolist()), strict=True):
+            concepts = {*numbers, *pairs[start : max(start, end - 1)]} - {-1}
+            if self.relations:
+                kept = {(sentence, word) for sentence, word, _, _ in draft.pieces}
+                for index in {draft.sentence, *(edit.donor for edit in draft.edits)}:
+                    concepts.update([n for a, b, n in self.relations.get(index, ()) if (index, a) in kept and (index, b) in kept])
+            found.append(concepts)
+        return found
+
+    def _options(self) -> list[Option]:
+        drafts, listed = self.drafts, self.weights.tolist()
+        english = self.topic.lang == "en"
+        reports = [report_of([piece.text for piece in draft.pieces] if english else []) for draft in drafts]
+        latest = LatestFigures(self.topic, self.pool)
+        concepts = self._concepts(drafts)
+        values = [sum([listed[concept] for concept in own]) for own in concepts]
+        lengths = [draft.words for draft in drafts]
+        densities = sorted((value / length for value, length in zip(values, lengths, strict=True)), reverse=True)
+        price = _WORD_PRICE * densities[len(densities) // 2] if self.in_sentences and drafts else 0.0
+        options = []
+        for index, (draft, claimed) in enumerate(zip(drafts, claims(self.phrases, drafts, reports), strict=True)):
+            loss = max(draft.doubt, _OUTDATED * latest.outdated(draft.sentence, reports[index]))
+            share = _FUSION_BONUS * any(edit.fuses for edit in draft.edits) - loss
+            bonus = share * values[index] - price * lengths[index]
+            options.append(Option(draft.sentence, 1 if self.in_sentences else lengths[index], concepts[index], bonus, claimed))
+        return options
+
+    def _arranged(self, chosen: Sequence[int]) -> list[Draft]:
+        return self.writer.arrange([self.drafts[index] for index in chosen], self.scores)
+
+    def _size(self, chosen: Sequence[int]) -> int:
+        return len(chosen) if self.in_sentences else sum(draft.words for draft in self._arranged(chosen))
+
+    def _best(self, decoder: CoverageDecoder) -> list[int]:
+        clear = [index for index, draft in enumerate(self.drafts) if draft.doubt < UNCLEAR]
+        slack = 0 if self.in_sentences else _SLACK
+        solutions = decoder([self.options[index] for index in clear], self.weights, self.limit + slack)
+        if self.in_sentences:
+            solutions.sort(key=lambda solution: -solution.cost)
+        for rank, solution in enumerate(solutions):
+            chosen = [clear[index] for index in solution.chosen]
+            if solution.cost <= self.limit or (rank < _TRIED_SOLUTIONS and self._size(chosen) <= self.limit):
+                return chosen
+        return []
+
+    def _filled(self, chosen: list[int]) -> list[int]:
+        """Where clear sentences leave much of the budget unused, the best of the others."""
+        left = self.limit - self._size(chosen)
+        while left > (0 if self.in_sentences else self.limit // 4):
+            taken = [self.options[index] for index in chosen]
+            used = {option.group for option in taken}
+            covered = {concept for option in taken for concept in option.concepts}
+            claimed = {claim for option in taken for claim in option.claims}
+            offers = []
+            for index, (draft, option) in enumerate(zip(self.drafts, self.options, strict=True)):
+                fresh = set(option.concepts) - covered
+                if option.group in used or option.cost > left or not fresh:
+                    continue
+                follows = draft.sentence - 1 in used and self.topic.sentences[draft.sentence].position > 0
+                reads_well = (draft.doubt < UNCLEAR or (follows and draft.doubt < UNSAFE)) and claimed.isdisjoint(option.claims)
+                # Exactly N sentences, or any summary at all, is worth an unclear sentence.
+                if reads_well or ((self.in_sentences or not chosen) and draft.doubt < UNSAFE):
+                    offers.append((reads_well, (1.1 - draft.doubt) * float(self.weights[list(fresh)].sum()) / option.cost, -index))
+            if not offers:
+                break
+            chosen = [*chosen, -max(offers)[2]]
+            left -= self.options[chosen[-1]].cost
+        return chosen
+
+    def _scored(self, drafts: Sequence[Draft]) -> list[Chosen]:
+        values = [float(self.weights[list(concepts)].sum()) for concepts in self._concepts(drafts)]
+        total = max(sum(values), 1e-12)
+        return [Chosen(draft, round(value / total, 4)) for draft, value in zip(drafts, values, strict=True)]

@@ -1,0 +1,122 @@
+"""Writers offer the decoder every wording that they can stand behind, and put its choice in order."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import Protocol
+
+from spacy_amrsum.amr.entities import Entities
+from spacy_amrsum.amr.graph import Graph
+from spacy_amrsum.planning.draft import UNCLEAR, Draft, Edit
+from spacy_amrsum.realize import cuts
+from spacy_amrsum.realize.clarity import Clarity
+from spacy_amrsum.realize.fusion import Fuser
+from spacy_amrsum.realize.meaning import graph_of
+from spacy_amrsum.realize.names import full_names, shortened
+from spacy_amrsum.realize.order import ordered
+from spacy_amrsum.realize.wording import Wording, dropped_words, whole
+from spacy_amrsum.text.topic import Topic
+
+Worth = Mapping[int, Sequence[float]]
+"""For each sentence, what each of its words is worth."""
+
+_COMBINED_CUTS = 3
+_FUSIONS = 3
+_FEWEST_WORDS = 5
+
+
+class Writer(Protocol):
+    topic: Topic
+
+    def drafts(self, worth: Worth) -> list[Draft]: ...
+
+    def arrange(self, drafts: Sequence[Draft], scores: Mapping[int, float]) -> list[Draft]:
+        """The drafts in reading order, and no longer than they were. `scores` rates their sentences."""
+
+    def graph(self, draft: Draft) -> Graph | None: ...
+
+
+class WholeSentences:
+    """Source sentences as they are, in any language."""
+
+    def __init__(self, topic: Topic) -> None:
+        self.topic, self.clarity = topic, Clarity(topic)
+
+    def drafts(self, worth: Worth) -> list[Draft]:
+        topic = self.topic
+        return [Draft(i, (), whole(i, topic.sentences[i], topic.lang), self.clarity.of_whole(i)) for i in worth]
+
+    def arrange(self, drafts: Sequence[Draft], scores: Mapping[int, float]) -> list[Draft]:
+        return ordered(self.topic, drafts, scores)
+
+    def graph(self, draft: Draft) -> None:
+        return None
+
+
+class Rewriter:
+    """English sentences, cut and fused where the graph and the syntax agree that it is safe."""
+
+    def __init__(self, entities: Entities, compress: bool = True, fuse: bool = True) -> None:
+        self.entities, self.topic, self.parsed = entities, entities.topic, entities.parsed
+        self.compress, self.fuse = compress, fuse
+        self.wording, self.clarity = Wording(self.parsed), Clarity(self.topic)
+
+    def drafts(self, worth: Worth) -> list[Draft]:
+        doubts = {index: self.clarity.of_parsed(self.parsed[index], self.entities) for index in worth}
+        fuser = Fuser(self.entities, [index for index in worth if doubts[index] < UNCLEAR and self.fuse])
+        found = []
+        for index, doubt in doubts.items():
+            # Rules cannot be trusted on what is not a well-formed sentence.
+            for edits in self._versions(index, worth, fuser) if doubt < UNCLEAR else [[]]:
+                pieces = self.wording(index, edits)
+                own_doubt, needs = self.clarity.of_draft(pieces, self.parsed[index])
+                draft = Draft(index, edits, pieces, max(doubt, own_doubt), needs)
+                if not edits or draft.words >= _FEWEST_WORDS or not found or found[-1].sentence != index:
+                    found.append(draft)
+        return found
+
+    def _versions(self, index: int, worth: Worth, fuser: Fuser) -> Iterator[list[Edit]]:
+        sentence = self.parsed[index]
+        days = list(cuts.day_cuts(sentence))
+        always = [*filter(None, [cuts.opening_connective(sentence)]), *cuts.inner_connectives(sentence)]
+        always += days if self.topic.spans_days else []
+        optional = [*cuts.optional_cuts(sentence), *(day for day in days if day not in always)] if self.compress else []
+        optional.sort(key=lambda cut: sum(worth[index][cut.start : cut.end]) / (cut.end - cut.start))
+        sets = [list(chosen) for size in range(_COMBINED_CUTS + 1) for chosen in combinations(optional[:_COMBINED_CUTS], size)]
+        sets += [optional[:size] for size in range(_COMBINED_CUTS + 1, len(optional) + 1)]
+        versions = {}
+        for chosen in sets:
+            dropped = frozenset(dropped_words(always + chosen))
+            if dropped not in versions and (not chosen or sentence.graph_without(dropped) is not None):
+                versions[dropped] = _outermost(always + chosen)
+        names = list(full_names(sentence, self.entities))
+        fusions = sorted(
+            fuser(sentence) if self.fuse else (),
+            key=lambda edit: -sum(worth[edit.donor][word] for word in edit.taken) / (len(edit.taken) + 2),
+        )
+        for number, (dropped, edits) in enumerate(versions.items()):
+            edits += [name for name in names if name.end - 1 not in dropped]
+            yield edits
+            if number in (0, 1, len(versions) - 1):
+                yield from ([*edits, fusion] for fusion in fusions[:_FUSIONS] if _fits(fusion, edits, dropped))
+
+    def arrange(self, drafts: Sequence[Draft], scores: Mapping[int, float]) -> list[Draft]:
+        in_order = ordered(self.topic, drafts, scores)
+        return [
+            draft if edits == list(draft.edits) else draft._replace(edits=edits, pieces=self.wording(draft.sentence, edits))
+            for draft, edits in zip(in_order, shortened(in_order, self.entities), strict=True)
+        ]
+
+    def graph(self, draft: Draft) -> Graph:
+        return graph_of(draft, self.parsed)
+
+
+def _outermost(edits: list[Edit]) -> list[Edit]:
+    distinct = list(dict.fromkeys(edits))
+    return [a for a in distinct if not any(b.start <= a.start and a.end <= b.end and b[1:3] != a[1:3] for b in distinct)]
+
+
+def _fits(fusion: Edit, edits: Sequence[Edit], dropped: frozenset[int]) -> bool:
+    if fusion.shared[0] in dropped or any(edit.start < fusion.start < edit.end for edit in edits):
+        return False
+    # A name that another edit spells out has its title already.
+    return fusion.kind != "description" or all(edit.kind != "name" or edit.shared[0] != fusion.shared[0] for edit in edits)

@@ -1,0 +1,121 @@
+"""What a summarizer returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from penman import Graph, decode
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+FORMAT = 1
+"""The version of the JSON form."""
+
+SourceId = str | int
+
+
+def _span(doc: Doc | None, start: int, end: int) -> Span | None:
+    return None if doc is None else doc.char_span(start, end, alignment_mode="expand")
+
+
+@dataclass(frozen=True)
+class Citation:
+    """One whole source sentence. Offsets index the source's text as it was given."""
+
+    source: SourceId
+    source_index: int
+    """The source's place in the topic, which tells sources with the same id apart."""
+    start: int
+    end: int
+    text: str
+    kept: Sequence[tuple[int, int]]
+    """The ranges of the words that the summary took."""
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    """The source's title, date and other keys."""
+    _doc: Doc | None = field(default=None, repr=False, compare=False)
+    _offset: int = field(default=0, repr=False, compare=False)
+
+    @property
+    def span(self) -> Span | None:
+        return _span(self._doc, self._offset + self.start, self._offset + self.end)
+
+    def to_dict(self) -> dict[str, Any]:
+        own = {"source": self.source, "source_index": self.source_index, "start": self.start, "end": self.end,
+               "text": self.text, "kept": [list(part) for part in self.kept]}  # fmt: skip
+        # A source's key that clashes with one of ours is kept under another name.
+        return own | {f"source_{key}" if key in own else key: value for key, value in self.meta.items()}
+
+
+@dataclass(frozen=True)
+class SummarySentence:
+    text: str
+    score: float
+    """Its share of the weight that the summary covers."""
+    citations: Sequence[Citation]
+    penman: str | None = None
+
+    @property
+    def graph(self) -> Graph | None:
+        """What the sentence says, or None if it was extracted without parsing."""
+        return None if self.penman is None else decode(self.penman)
+
+    def to_dict(self) -> dict[str, Any]:
+        citations = [citation.to_dict() for citation in self.citations]
+        return {"text": self.text, "score": self.score, "graph": self.penman, "citations": citations}
+
+
+class SentenceScore(NamedTuple):
+    source: SourceId
+    start: int
+    end: int
+    text: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Summary:
+    sentences: Sequence[SummarySentence]
+    method: str
+    sentence_scores: Sequence[SentenceScore] = field(default=(), repr=False)
+    """Every source sentence, the most salient first."""
+    notes: Sequence[str] = ()
+    """Why the summary is empty, or that the query matched nothing."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_dict(self) -> dict[str, Any]:
+        sentences = [sentence.to_dict() for sentence in self.sentences]
+        return {"summary": self.text, "method": self.method, "sentences": sentences,
+                "notes": list(self.notes), "format": FORMAT}  # fmt: skip
+
+    def to_doc(self, nlp: Language) -> Doc:
+        """The summary, tokenized and with its sentence boundaries. Run later steps with `nlp(doc)`."""
+        docs = [nlp.make_doc(sentence.text) for sentence in self.sentences]
+        for doc in docs:
+            for token in doc:
+                token.is_sent_start = token.i == 0
+        return Doc.from_docs(docs) if docs else nlp.make_doc("")
+
+    def with_citations(self) -> str:
+        """The text with a numbered marker after each sentence, and a list of the sources."""
+        cited: dict[int, Citation] = {}
+        marked = []
+        for sentence in self.sentences:
+            for citation in sentence.citations:
+                cited.setdefault(citation.source_index, citation)
+            numbers = sorted({list(cited).index(citation.source_index) + 1 for citation in sentence.citations})
+            marked.append(f"{sentence.text} " + "".join(f"[{number}]" for number in numbers))
+        references = [
+            f"[{number}] " + ", ".join(
+                " ".join(str(part).split())
+                for part in (citation.source, *(citation.meta.get(key) for key in ("title", "date", "url")))
+                if part not in (None, "")
+            )
+            for number, citation in enumerate(cited.values(), 1)
+        ]  # fmt: skip
+        return "\n".join([" ".join(marked), "", *references]).strip()

@@ -1,0 +1,165 @@
+"""Joining sources into one Doc, and finding their sentences."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import numpy as np
+from dateutil.parser import parse as parse_date
+from spacy.attrs import IDX, SENT_START
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.summary.budget import Budget
+from spacy_amrsum.summary.types import SourceId
+from spacy_amrsum.text.sentences import split_source
+from spacy_amrsum.text.store import store, stored
+from spacy_amrsum.text.words import read_words, text_of
+
+SourceLike = str | Doc | Mapping[str, Any]
+MAX_CHARACTERS = 20_000_000
+MAX_SOURCES = 5000
+_SEPARATOR = "\n\n"
+
+
+class Source(NamedTuple):
+    id: SourceId
+    start: int
+    end: int
+    """`start` and `end` are character offsets in the Doc."""
+    day: int | None
+    """The date as a day number, if the source has one."""
+    meta: Mapping[str, Any]
+
+
+def join_sources(
+    nlp: Language,
+    sources: Iterable[SourceLike] | SourceLike,
+    *,
+    query: str | None = None,
+    max_words: int | None = None,
+    max_sentences: int | None = None,
+    ratio: float | None = None,
+) -> Doc:
+    """One Doc that holds a topic. A query or budget given here holds for this topic alone.
+
+    A source is a string, a Doc, or a dict with `text` and optional `id`, `title` and `date`. Other
+    keys are passed on to its citations. A source without an id is known by its position, from 0.
+    """
+    budget = Budget(max_words, max_sentences, ratio)
+    if query is not None and not isinstance(query, str):
+        raise AmrsumError(f"query must be a string, not {type(query).__name__}")
+    listed: list[Any] = [sources] if isinstance(sources, str | Doc | Mapping) else list(sources)
+    if len(listed) > MAX_SOURCES:
+        raise AmrsumError(f"the topic has {len(listed):,} sources, and MAX_SOURCES is {MAX_SOURCES:,}")
+    bodies: list[str | Doc] = []
+    described: list[Source] = []
+    for index, source in enumerate(listed):
+        start = described[-1].end + len(_SEPARATOR) if described else 0
+        body, description = _describe(source, index, start)
+        bodies.append(body)
+        described.append(description)
+    _check_size(described[-1].end if described else 0)
+    if all(isinstance(body, str) for body in bodies):
+        doc = nlp.tokenizer(_SEPARATOR.join(map(str, bodies)))
+    else:
+        parts = [part for body in bodies for part in (nlp.tokenizer(_SEPARATOR), _as_doc(nlp, body))]
+        doc = Doc.from_docs(parts[1:], ensure_whitespace=False, exclude=["tensor", "user_data"])
+    presets = [isinstance(body, Doc) and len(body) > 1 and body.has_annotation("SENT_START") for body in bodies]
+    ranges = token_ranges(doc, [(source.start, source.end) for source in described])
+    doc.spans["sources"] = [Span(doc, *part, span_id=str(s.id)) for s, part in zip(described, ranges, strict=True)]
+    _set_boundaries(doc, _find_sentences(doc, described, presets))
+    store(doc, query=query, budget=budget.given() or None)
+    return doc
+
+
+def ensure_topic(doc: Doc) -> None:
+    """Make a Doc that did not come from `join_sources` a topic of one source."""
+    if "sources" not in stored(doc):
+        size = len(text_of(doc))
+        _check_size(size)
+        first_tokens = _find_sentences(doc, [Source(0, 0, size, None, {})], [False])
+        if "sources" not in doc.spans:
+            doc.spans["sources"] = [Span(doc, 0, len(doc), span_id="0")]
+        if not doc.has_annotation("SENT_START"):
+            _set_boundaries(doc, first_tokens)
+
+
+def ensure_boundaries(doc: Doc) -> None:
+    """Split a Doc into sentences, unless something has already."""
+    if not doc.has_annotation("SENT_START"):
+        starts = split_source(read_words(doc, [(0, len(doc))])[0], text_of(doc), 0, 0)[1]
+        _set_boundaries(doc, starts[1:])
+
+
+def as_one_sentence(doc: Doc) -> Doc:
+    _set_boundaries(doc, [])
+    return doc
+
+
+def token_ranges(doc: Doc, offsets: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The tokens that start inside each range of characters."""
+    found = np.searchsorted(doc.to_array(IDX).astype(np.int64), np.array(offsets, dtype=np.int64).reshape(-1, 2))
+    return [(first, last) for first, last in found.tolist()]
+
+
+def _check_size(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise AmrsumError(f"the topic has {characters:,} characters, and MAX_CHARACTERS is {MAX_CHARACTERS:,}")
+
+
+def _describe(source: object, index: int, start: int) -> tuple[str | Doc, Source]:
+    fields = dict(source) if isinstance(source, Mapping) else {"text": source}
+    body, name = fields.pop("text", None), fields.pop("id", None)
+    name = index if name is None else name if isinstance(name, str | int) else str(name)
+    if not isinstance(body, str | Doc):
+        found = "no 'text'" if body is None else f"{type(body).__name__} for its text"
+        raise AmrsumError(f"source {name!r} has {found}: it must be a string, a Doc, or a dict with 'text'")
+    text = body if isinstance(body, str) else body.text
+    try:
+        plain = json.dumps(fields, default=str, ensure_ascii=False)
+        (text + plain + str(name)).encode()
+    except UnicodeEncodeError as error:
+        raise AmrsumError(f"source {name!r} is not valid Unicode: it holds half a surrogate pair") from error
+    meta = json.loads(plain)
+    return body, Source(name, start, start + len(text), _day(meta.get("date"), name), meta)
+
+
+def _day(date: object, name: SourceId) -> int | None:
+    if date is None or date == "":
+        return None
+    try:
+        return parse_date(str(date), default=datetime(2000, 1, 1), ignoretz=True).toordinal()
+    except (ValueError, OverflowError) as error:
+        raise AmrsumError(f"source {name!r} has the date {date!r}: write it as YYYY-MM-DD") from error
+
+
+def _as_doc(nlp: Language, body: str | Doc) -> Doc:
+    if isinstance(body, str):
+        return nlp.tokenizer(body)
+    if body.vocab is nlp.vocab:
+        return body
+    return Doc(nlp.vocab).from_bytes(body.to_bytes(exclude=["tensor", "user_data"]))
+
+
+def _find_sentences(doc: Doc, sources: Sequence[Source], presets: Sequence[bool]) -> list[int]:
+    """Store the sources and their candidate sentences. Returns the first token of every sentence."""
+    ranges = token_ranges(doc, [(source.start, source.end) for source in sources])
+    text, marks = text_of(doc), doc.to_array(SENT_START)
+    rows, first_tokens = [], []
+    for index, (source, (first, last), words) in enumerate(zip(sources, ranges, read_words(doc, ranges), strict=True)):
+        preset = [first, *(first + np.flatnonzero(marks[first:last] == 1)).tolist()] if presets[index] else []
+        sentences, starts = split_source(words, text[source.start : source.end], source.start, index, preset)
+        first_tokens += preset or [first] * bool(starts) + starts[1:]
+        rows += [[index, s.words.starts[0], s.words.ends[-1], s.opens_paragraph, s.quoted] for s in sentences]
+    store(doc, sources=[list(source) for source in sources], sentences=rows)
+    return first_tokens
+
+
+def _set_boundaries(doc: Doc, first_tokens: list[int]) -> None:
+    if len(doc):
+        marks = np.full(len(doc), -1, dtype=np.int64)
+        marks[[0, *first_tokens]] = 1
+        doc.from_array([SENT_START], marks.astype(np.uint64))

@@ -1,0 +1,43 @@
+"""The corpus readers and pairings that training configs name. Each imports its code when it is called."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+
+Reader = Callable[[Language], Iterable[Example]]
+
+
+@registry.readers("spacy_amrsum.AmrCorpus.v1")
+def amr_corpus(path: str) -> Reader:
+    """Sentences and their graphs, from a PENMAN file or a folder of them."""
+    from spacy_amrsum.training.corpora import sentence_examples
+
+    return partial(sentence_examples, path=Path(path))
+
+
+@registry.readers("spacy_amrsum.TopicCorpus.v1")
+def topic_corpus(
+    path: str, extra: str | None = None, extra_weight: float = 0.25, extra_limit: int = 0,
+    stages: dict[str, str] | None = None, pairing: Any = None,
+) -> Reader:  # fmt: skip
+    """Topics with references. `extra` is a second corpus, whose topics count for less.
+
+    With `stages`, the weights of the `clusterer` and the `annotator`, topics come with their source
+    graphs, ready for the extractor. With a `pairing` too, their clusters are the paper's training pairs.
+    """
+    from spacy_amrsum.training.corpora import TopicCorpus
+
+    parts = [(Path(path), 1.0, 0), *([(Path(extra), extra_weight, extra_limit)] if extra else [])]
+    return TopicCorpus(parts, stages, pairing)
+
+
+@registry.misc("spacy_amrsum.Pairing.v1")
+def pairing(measure: str = "vsm", sentences: int = 5) -> Any:
+    from spacy_amrsum.training.pairs import Pairing
+
+    return Pairing(measure, sentences)
