@@ -1,5 +1,6 @@
 """Smatch by the `smatch` package, and its parts as Damonte et al. (2017) define them."""
 
+import random
 from collections import Counter
 from collections.abc import Iterable
 
@@ -55,7 +56,9 @@ class _Scored:
 
 def _match(predicted: tuple[Triples, ...], gold: tuple[Triples, ...]) -> Overlap:
     smatch.match_triple_dict.clear()
+    state = random.getstate()  # the package reseeds it, which would unseed a training run
     _, matched = smatch.get_best_match(*predicted, *gold, "a", "b")
+    random.setstate(state)
     return Overlap(matched, sum(map(len, predicted)), sum(map(len, gold)))
 
 

@@ -40,7 +40,6 @@ class SentenceClusterer(Stage):
         self.budget, self.query = budget, query
         self.salience = salience.SalienceModel()
         self.model = self.salience.network
-        self._counted = False
         self._lessons: dict[str, salience.Lesson] = {}
 
     def __call__(self, doc: Doc, budget: Budget | None = None, query: str | None = None) -> Doc:
@@ -72,7 +71,7 @@ class SentenceClusterer(Stage):
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         if not self.has_weights:
             self.salience.initialize(_supervised(get_examples()))
-            self.has_weights = self._counted = True
+            self.has_weights = True
 
     def update(self, examples: Iterable[Example], *, drop: float = 0.0, sgd: Optimizer | None = None,
                losses: dict[str, float] | None = None) -> dict[str, float]:  # fmt: skip
@@ -80,7 +79,7 @@ class SentenceClusterer(Stage):
         lessons = []
         for doc, gold in with_gold(examples):
             if gold.key not in self._lessons and len(phrases := Workspace.of(doc).phrases):
-                self._lessons[gold.key] = self.salience.lesson(phrases, gold.references, gold.weight, self._counted)
+                self._lessons[gold.key] = self.salience.lesson(phrases, gold.references, gold.weight)
             lessons += [self._lessons[gold.key]] if gold.key in self._lessons else []
         return self.finish_step(self.salience.learn(lessons) if lessons else 0.0, sgd, losses)
 

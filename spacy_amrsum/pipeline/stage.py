@@ -40,7 +40,7 @@ class Stage(Pipe):  # type: ignore[misc]
         """Read the configured weights, unless a saved pipeline has brought its own."""
         with _LOADING:
             if self._unread is not None:
-                self._set(read_files(SHIPPED / self.shipped if self._unread == "default" else Path(self._unread)))
+                self._set(read_files(weights_folder(self._unread, self.shipped)))
 
     def ready(self) -> None:
         self.load()
@@ -71,7 +71,7 @@ class Stage(Pipe):  # type: ignore[misc]
 
     def to_files(self) -> Files:
         self.load()
-        return {_MANIFEST: srsly.json_dumps({"format": FORMAT}).encode(), **(self.dump() if self.has_weights else {})}
+        return with_manifest(self.dump() if self.has_weights else {})
 
     def from_files(self, files: Files) -> Self:
         self._set(files)
@@ -99,6 +99,14 @@ class Stage(Pipe):  # type: ignore[misc]
 def _blank(cls: type[Stage]) -> Stage:
     stage: Stage = cls.__new__(cls)
     return stage
+
+
+def weights_folder(weights: str, shipped: str) -> Path:
+    return SHIPPED / shipped if weights == "default" else Path(weights)
+
+
+def with_manifest(files: Files) -> Files:
+    return {_MANIFEST: srsly.json_dumps({"format": FORMAT}).encode(), **files}
 
 
 def read_files(folder: Path) -> Files:

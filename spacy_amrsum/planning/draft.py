@@ -16,7 +16,7 @@ class Piece(NamedTuple):
 class Edit(NamedTuple):
     """Replaces the words from `start` to `end` of a sentence, with nothing or with another's words."""
 
-    kind: Literal["cut", "aside", "shorten", "name", "description", "predicate", "detail"]
+    kind: Literal["cut", "aside", "shorten", "name", "description", "predicate", "relative", "detail"]
     """An `aside` is a cut that takes its commas with it."""
     start: int
     end: int
@@ -32,7 +32,7 @@ class Edit(NamedTuple):
 
     @property
     def fuses(self) -> bool:
-        return self.kind in ("description", "predicate", "detail")
+        return self.kind in ("description", "predicate", "relative", "detail")
 
 
 class Draft(NamedTuple):
@@ -41,8 +41,9 @@ class Draft(NamedTuple):
     pieces: Sequence[Piece]
     doubt: float = 0.0
     """From 0 to 1, the share of its worth that the draft loses for being unclear."""
-    needs: Sequence[str] = ()
-    """Nouns, as in "the meeting", that an earlier sentence must introduce."""
+    needs: Sequence[tuple[str, bool]] = ()
+    """Nouns, as in "the meeting", that an earlier sentence must introduce, each with whether
+    that sentence may be from another source."""
 
     @property
     def words(self) -> int:

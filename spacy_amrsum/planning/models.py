@@ -45,7 +45,7 @@ def _parameters(model: Network) -> dict[str, tuple[Network, str]]:
     return {f"{index}.{name}": (layer, name) for index, layer in enumerate(layers) for name in layer.param_names}
 
 
-def to_bytes(model: Network, **tables: Floats) -> bytes:
+def to_bytes(model: Network, **tables: Any) -> bytes:
     return save({key: model.ops.to_numpy(layer.get_param(name)) for key, (layer, name) in _parameters(model).items()} | tables)
 
 

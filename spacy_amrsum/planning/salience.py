@@ -1,7 +1,9 @@
 """How likely each phrase is to be in a person's summary of the topic."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -26,25 +28,42 @@ class SalienceModel:
     def __init__(self) -> None:
         self.network = models.perceptron(WIDTH, 96, 32)
         self.table: Floats = np.zeros((0, 3))
+        self.counted: dict[int, float] = {}
+        """The weight of each topic in the table, by its fingerprint."""
+
+    def _features(self, phrases: Phrases) -> Floats:
+        return Statistics(phrases).features(*background.look_up(self.table, phrases.keys, sum(self.counted.values())))
 
     def logits(self, phrases: Phrases) -> Floats:
-        if not len(phrases):
-            return np.zeros(0)
-        return models.predict(self.network, Statistics(phrases).features(*background.look_up(self.table, phrases.keys)))
+        return models.predict(self.network, self._features(phrases)) if len(phrases) else np.zeros(0)
 
     def initialize(self, topics: Iterable[tuple[Phrases, Sequence[str], float]]) -> None:
         """Start from nothing, with the background counts of these topics and their references."""
         self.network.initialize()
-        self.table = background.empty_table()
+        self.table, self.counted = background.empty_table(), {}
         for phrases, references, weight in topics:
-            background.add(self.table, _counts(Statistics(phrases), references, weight))
+            if (fingerprint := _fingerprint(phrases, references)) not in self.counted:
+                self.counted[fingerprint] = weight
+                self._count(phrases, references, weight)
 
-    def lesson(self, phrases: Phrases, references: Sequence[str], weight: float, counted: bool) -> Lesson:
-        """`counted` says that the topic is one of those in the background counts."""
-        statistics = Statistics(phrases)
-        counts = _counts(statistics, references, weight)
-        features = statistics.features(*background.look_up(self.table, phrases.keys, counts if counted else None))
-        return Lesson(features.astype(np.float16), counts.reference_shares, weight)
+    def _count(self, phrases: Phrases, references: Sequence[str], weight: float) -> None:
+        background.add(self.table, phrases.keys, Statistics(phrases).source_shares, phrases.shares(references), weight)
+
+    @contextmanager
+    def as_unseen(self, phrases: Phrases, references: Sequence[str]) -> Iterator[None]:
+        """Leave a training topic out of the background counts, so that it looks like a new one."""
+        rows = background.rows_of(phrases.keys)
+        saved = self.table[rows]
+        if weight := self.counted.get(_fingerprint(phrases, references)):
+            self._count(phrases, references, -weight)
+        try:
+            yield
+        finally:
+            self.table[rows] = saved
+
+    def lesson(self, phrases: Phrases, references: Sequence[str], weight: float) -> Lesson:
+        with self.as_unseen(phrases, references):
+            return Lesson(self._features(phrases).astype(np.float16), phrases.shares(references), weight)
 
     def learn(self, lessons: Sequence[Lesson]) -> float:
         weights = np.concatenate([np.full(len(lesson.shares), lesson.weight) for lesson in lessons])
@@ -52,15 +71,17 @@ class SalienceModel:
         return models.learn_shares(self.network, features, 0.0, np.concatenate([lesson.shares for lesson in lessons]), weights)
 
     def to_bytes(self) -> bytes:
-        return models.to_bytes(self.network, table=self.table.astype(np.float16))
+        topics, weights = np.array(list(self.counted), dtype=np.int64), np.array(list(self.counted.values()))
+        return models.to_bytes(self.network, table=self.table.astype(np.float16), topics=topics, weights=weights)
 
     def from_bytes(self, data: bytes) -> None:
-        self.table = models.from_bytes(self.network, data)["table"].astype(np.float32)
+        arrays = models.from_bytes(self.network, data)
+        self.table = arrays["table"].astype(np.float32)
+        self.counted = dict(zip(arrays["topics"].tolist(), arrays["weights"].tolist(), strict=True))
 
 
-def _counts(statistics: Statistics, references: Sequence[str], weight: float) -> background.Counts:
-    phrases = statistics.phrases
-    return background.Counts(phrases.keys, statistics.source_shares, phrases.shares(references), weight)
+def _fingerprint(phrases: Phrases, references: Sequence[str]) -> int:
+    return crc32(phrases.keys.astype("<i8").tobytes()) << 31 ^ crc32("\0".join(references).encode())
 
 
 def worth(phrases: Phrases, logits: Floats, pull: Floats) -> Floats:

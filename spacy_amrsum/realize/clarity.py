@@ -1,7 +1,7 @@
 """How well a sentence would stand in a summary, before a reader who has not seen its source."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from spacy_amrsum.amr.entities import PERSON_NOUNS, Entities
 from spacy_amrsum.amr.parsed import Parsed
@@ -13,11 +13,13 @@ from spacy_amrsum.text.words import quotations
 
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
 _SHORTEST, _LONGEST = 6, 50
+_SAMPLED_SOURCES = 50
 
 
 class Clarity:
     def __init__(self, topic: Topic) -> None:
         self.topic = topic
+        self._shared: dict[str, bool] = {}
 
     @cached_property
     def _is_punctuated(self) -> bool:
@@ -64,6 +66,7 @@ class Clarity:
         doubt = 0.3 * (length < _SHORTEST) + 0.01 * max(length - _LONGEST, 0)
         if not self._is_personal and not vocabulary.SPEAKER_PRONOUNS.isdisjoint(lowers):
             doubt += 0.5
+        doubt += 0.12 * (not vocabulary.COMPARING.isdisjoint(lowers))
         if self.topic.spans_days:
             doubt += 0.5 * (not vocabulary.MOVING_DAYS.isdisjoint(lowers)) + 0.08 * (not vocabulary.WEEKDAYS.isdisjoint(lowers))
         return min(doubt, 0.9)
@@ -78,7 +81,7 @@ class Clarity:
             doubt = max(doubt, 0.15)
         return max(doubt, 0.12 * (2 * len(sentence.quoted) > sentence.size))
 
-    def of_draft(self, pieces: Sequence[Piece], sentence: Parsed) -> tuple[float, list[str]]:
+    def of_draft(self, pieces: Sequence[Piece], sentence: Parsed) -> tuple[float, list[tuple[str, bool]]]:
         """The doubt about one wording, and the nouns that it needs an earlier sentence to introduce."""
         own = [piece.word for piece in pieces if piece.sentence == sentence.index]
         plain = [word for word in own if word not in sentence.quoted and sentence.texts[word] != "US"]
@@ -89,7 +92,20 @@ class Clarity:
         doubt = self._of_words(lowers, sum([piece.space for piece in pieces]))
         if not self._is_personal:
             doubt = max(doubt, _of_references(pieces, sentence))
-        return doubt, [] if self._is_personal else _needs(sentence, plain)
+        nouns = [] if self._is_personal else _needs(sentence, plain)
+        return doubt, [(noun, self._is_shared(noun)) for noun in nouns]
+
+    def _is_shared(self, noun: str) -> bool:
+        """Whether most sources have the noun early on, so that "the storm" is the same one in all."""
+        if noun not in self._shared:
+            count = sum(any(introduces(word, noun) for word in words) for words in self._openings)
+            self._shared[noun] = 2 * count > len(self._openings) and noun not in vocabulary.ONE_IN_EACH_ARTICLE
+        return self._shared[noun]
+
+    @cached_property
+    def _openings(self) -> list[set[str]]:
+        sentences = self.topic.sentences
+        return [{text.lower() for i in own[:4] for text in sentences[i].words.texts} for own in self.topic.sentences_of[:_SAMPLED_SOURCES]]
 
 
 def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
@@ -113,7 +129,8 @@ def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
                 or (lower in ("it", "its") and not thing and not _is_dummy(sentence, word))
             )
             # In "After his arrest, Kell ...", the subject comes late.
-            looks_ahead = word < fronted and sentence.tags[fronted][0] == "N" and not sentence.children(sentence.root, "ccomp")
+            fits = sentence.ents[fronted].endswith("PERSON") if lower in vocabulary.SINGULAR_PRONOUNS else sentence.tags[fronted][0] == "N"
+            looks_ahead = word < fronted and fits and not sentence.children(sentence.root, "ccomp")
             if missing and not looks_ahead:
                 if word not in sentence.quoted:
                     return UNCLEAR
@@ -136,10 +153,10 @@ def _needs(sentence: Parsed, words: Sequence[int]) -> list[str]:
     """The nouns of subjects like "the company", which say nothing of which one is meant."""
     needed, kept = [], set(words)
     for word in words:
-        if sentence.deps[word] in ("nsubj", "nsubjpass") and sentence.tags[word] in ("NN", "NNS"):
+        if sentence.tags[word] in ("NN", "NNS") and _is_in_subject(sentence, word):
             children = [child for child in sentence.below[word] if child in kept and sentence.is_word(child)]
             definite = any(sentence.lowers[child] == "the" for child in children)
-            specified = any(child > word or sentence.tags[child] in ("NNP", "JJS") or sentence.ents[child] != "O" and sentence.tags[child] != "CD" for child in children)
+            specified = any((child > word and sentence.deps[child] != "appos") or sentence.tags[child] in ("NNP", "JJS") or sentence.ents[child] != "O" and sentence.tags[child] != "CD" for child in children)
             earlier = [sentence.lowers[w] for w in words if w < word and sentence.tags[w][0] == "N"]
             if definite and not specified and sentence.lowers[word] not in vocabulary.SELF_EXPLAINING:
                 if not any(introduces(noun, sentence.lowers[word]) for noun in earlier) and len(earlier) < 4:
@@ -147,9 +164,22 @@ def _needs(sentence: Parsed, words: Sequence[int]) -> list[str]:
     return needed
 
 
+def _is_in_subject(sentence: Parsed, word: int) -> bool:
+    """The subject itself, or what it is of: "the causes of the disorder"."""
+    if sentence.deps[word] == "pobj" and sentence.lowers[sentence.heads[word]] == "of":
+        word = sentence.heads[sentence.heads[word]]
+    elif sentence.deps[word] == "poss":
+        word = sentence.heads[word]
+    return sentence.deps[word] in ("nsubj", "nsubjpass")
+
+
 def introduces(word: str, noun: str) -> bool:
     """Whether a word, once read, gives "the <noun>" something to refer to."""
     if word[:5].rstrip("s") == noun[:5].rstrip("s"):
         return True
-    kinds = (kind for kind in vocabulary.KINDS_OF_THING if noun in kind or noun[:-1] in kind)
-    return any(vocabulary.is_form_of(word, kind) for kind in kinds)
+    return any(vocabulary.is_form_of(word, kind) for kind in _kinds(noun))
+
+
+@lru_cache(maxsize=4096)
+def _kinds(noun: str) -> list[frozenset[str]]:
+    return [kind for kind in vocabulary.KINDS_OF_THING if noun in kind or noun[:-1] in kind]

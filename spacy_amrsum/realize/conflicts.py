@@ -30,15 +30,11 @@ def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report])
         if not whole[one].is_elsewhere(whole[other]):
             own[one].append(claim(one, other, "fact"))
             own[other].append(claim(one, other, "fact"))
+    found = []
     for draft in drafts:
-        for edit in draft.edits:
-            if edit.kind == "predicate":
-                own[edit.donor].append(claim(draft.sentence, edit.donor, "fused"))
-    found = [
-        [*dict.fromkeys(own[draft.sentence]),
-         *(claim(draft.sentence, edit.donor, "fused") for edit in draft.edits if edit.kind == "predicate")]
-        for draft in drafts
-    ]  # fmt: skip
+        # A draft that takes a donor's main clause stands in for that donor too.
+        said = [draft.sentence, *(edit.donor for edit in draft.edits if edit.kind in ("predicate", "relative"))]
+        found.append(list({number for index in said for number in (claim(index, index, "said"), *own[index])}))
 
     counting: dict[tuple[int, str, float], list[int]] = defaultdict(list)
     for index, (draft, report) in enumerate(zip(drafts, reports, strict=True)):

@@ -11,7 +11,7 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import Edit
 from spacy_amrsum.realize import vocabulary
 from spacy_amrsum.realize.scope import (
-    SURE, clause_words, is_asserted, is_balanced, is_event, qualifies_the_rest, splits_quotation,
+    SURE, clause_words, is_asserted, is_balanced, is_claimed, is_event, is_limited, qualifies_the_rest, splits_quotation,
 )
 from spacy_amrsum.realize.vocabulary import is_form_of
 
@@ -19,7 +19,9 @@ _ENDS = frozenset(".!;")
 _RELATIVE_OPENERS = frozenset(["which", "who", "whom", "whose", "where"])
 _CLAUSE_OPENERS = frozenset(["after", "as", "while", "because", "when", "before"])
 _SETTING = frozenset(["in", "at", "on", "near", "during", "after", "following", "amid", "despite", "outside", "ahead"])
-_EXAMPLES = frozenset(["including", "such", "like"])
+_AMOUNTS = frozenset(["CARDINAL", "MONEY", "PERCENT", "QUANTITY"])
+_NAMING = frozenset(["known", "called", "named", "dubbed"])
+_DROPPABLE = frozenset(["appos", "relcl", "acl", "advcl", "prep", "conj", "npadvmod", "advmod"])
 _SETTING_ROLES = frozenset(["location", "time", "medium", "concession"])
 
 
@@ -71,38 +73,59 @@ def day_cuts(sentence: Parsed) -> Iterator[Edit]:
 def optional_cuts(sentence: Parsed) -> Iterator[Edit]:
     yield from _enclosed(sentence)
     for word, dep in enumerate(sentence.deps):
-        if dep in ("appos", "relcl", "acl", "advcl", "prep", "conj") and sentence.confidence[word] >= SURE:
-            phrase = sentence.phrase(word)
-            if phrase is not None and not qualifies_the_rest(sentence, word, phrase):
-                yield from _checked(sentence, word, _cut_of(sentence, word, phrase))
+        if dep in _DROPPABLE and sentence.confidence[word] >= SURE and (phrase := sentence.phrase(word)):
+            on_verb = sentence.tags[sentence.heads[word]].startswith("VB")
+            cut = (_verb_modifier if on_verb else _noun_modifier)(sentence, word, phrase)
+            if cut and not qualifies_the_rest(sentence, word, phrase):
+                yield from _checked(sentence, word, cut)
 
 
-def _cut_of(sentence: Parsed, word: int, phrase: range) -> Edit | None:
+def _noun_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
+    """Only what describes a noun can go. What picks it out, as "built before 1980" does, must stay."""
     head, dep, first = sentence.heads[word], sentence.deps[word], sentence.lowers[phrase.start]
+    if word < head or _is_list_item(sentence, phrase):
+        return None
+    is_name = sentence.tags[head].startswith("NNP")
+    if dep == "prep" and first in ("of", "from") and sentence.ents[head].endswith("PERSON") and sentence.ents[head - 1].endswith("PERSON"):
+        return _plain_or_aside(sentence, phrase)
+    describes = (
+        (dep == "appos" and is_description(sentence, word))
+        or (dep == "relcl" and not _RELATIVE_OPENERS.isdisjoint(sentence.lowers[phrase.start : phrase.start + 3]))
+        or (dep == "acl" and (is_name or sentence.lowers[word] in _NAMING) and sentence.tags[word] == "VBN")
+        or (dep == "prep" and sentence.lowers[word] == "including")
+        or (dep == "prep" and sentence.lowers[phrase.start : word + 1] == ["such", "as"] and sentence.children(head, "det"))
+    )
+    return _aside(sentence, phrase) if describes else None
+
+
+def _verb_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
+    verb, dep, first = sentence.heads[word], sentence.deps[word], sentence.lowers[phrase.start]
     aside = _aside(sentence, phrase)
     if dep == "conj":
         return _last_conjunct(sentence, word, phrase)
-    if dep == "appos":
-        return aside if word > head and is_description(sentence, word) else None
-    if not sentence.tags[head].startswith("VB"):
-        relative = dep == "relcl" and first in _RELATIVE_OPENERS
-        participle = dep == "acl" and sentence.tags[word] == "VBN" and sentence.tags[head].startswith("NNP")
-        describes = relative or participle or (dep == "prep" and first in _EXAMPLES and first != "like")
-        return aside if describes and word > head and not _is_list_item(sentence, phrase) else None
-    if dep == "prep" and first == "including":
+    if first in ("including", "which"):
         return aside
-    if dep == "advcl" and first == "which":
+    if not is_claimed(sentence, verb):
+        return None
+    participle = dep == "advcl" and sentence.tags[word] == "VBG" and not sentence.children(word, "mark", "nsubj", "aux")
+    if participle and word > verb and first not in ("when", "using"):
+        return aside  # ", killing three" adds a fact and limits none
+    if dep == "prep" and first in ("despite", "like", "unlike") and word < verb:
         return aside
-    if not is_asserted(sentence, head):
+    if is_limited(sentence, verb) or not is_event(sentence, verb):
         return None
     if dep == "advcl":
-        result = sentence.tags[word] == "VBG" and word == phrase.start and not is_form_of(first, vocabulary.ATTRIBUTING)
-        if not is_event(sentence, head) or not (result or first in _CLAUSE_OPENERS):
-            return None
-        ends_sentence = word > head and phrase.stop >= sentence.size - 1 and first in ("after", "as", "while")
-        finite = sentence.subject(word) is not None or first != "as"
-        return aside or (Edit("cut", phrase.start, phrase.stop) if ends_sentence and finite and _is_full(sentence, head, word) else None)
-    if dep == "prep" and first in _SETTING and is_event(sentence, head) and _is_setting(sentence, word, phrase):
+        opens = participle or first in _CLAUSE_OPENERS or (sentence.tags[word] == "VBN" and not sentence.children(word, "mark", "nsubjpass"))
+        if aside and opens:
+            return aside
+        is_last = word > verb and sentence.texts[phrase.stop : phrase.stop + 1] in (["."], [","]) and _is_full(sentence, verb, word)
+        timed = first in ("after", "as", "while", "when") and (first != "as" or sentence.subject(word) is not None)
+        aimed = first == "to" and _roles_into(sentence, verb, phrase) == {"purpose"}
+        return Edit("cut", phrase.start, phrase.stop) if is_last and (timed or aimed) and sentence.texts[phrase.start - 1] != "," else None
+    is_time = dep != "prep" and sentence.ents[word].endswith(("DATE", "TIME"))
+    if dep == "prep" and first == "with" and any(sentence.tags[w] == "VBG" for w in phrase):
+        return aside
+    if (is_time or (dep == "prep" and first in _SETTING)) and _is_setting(sentence, word, phrase):
         return _plain_or_aside(sentence, phrase)
     return None
 
@@ -141,11 +164,15 @@ def _is_setting(sentence: Parsed, word: int, phrase: range) -> bool:
     if not _is_full(sentence, verb, word) or sentence.confidence[word] < 0.9:
         return False
     # Thirty killed in one town, or in one year, are not thirty killed in all.
-    if any(sentence.tags[w] == "CD" and w not in phrase for w in clause_words(sentence, verb)):
+    if any(sentence.ents[w][2:] in _AMOUNTS and w not in phrase for w in clause_words(sentence, verb)):
         return False
-    inside, node = sentence.nodes_in(phrase), sentence.node_at(verb)
-    roles = {role for source, role, target in sentence.graph.edges if source == node and target in inside}
+    roles = _roles_into(sentence, verb, phrase)
     return bool(roles) and roles <= _SETTING_ROLES
+
+
+def _roles_into(sentence: Parsed, verb: int, phrase: range) -> set[str]:
+    inside, node = sentence.nodes_in(phrase), sentence.node_at(verb)
+    return {role for source, role, target in sentence.graph.edges if source == node and target in inside}
 
 
 def _last_conjunct(sentence: Parsed, word: int, phrase: range) -> Edit | None:
@@ -153,7 +180,10 @@ def _last_conjunct(sentence: Parsed, word: int, phrase: range) -> Edit | None:
     head, start = sentence.heads[word], phrase.start - 1
     if not (sentence.tags[word].startswith("VB") and sentence.tags[head].startswith("VB")) or start < 2:
         return None
-    if sentence.lowers[start] != "and" or sentence.deps[head] == "conj" or not is_asserted(sentence, head):
+    if sentence.lowers[start] != "and" or sentence.deps[head] == "conj" or not is_claimed(sentence, head):
+        return None
+    # "Did not eat and drink" denies the pair, not each. A clause with its own subject is a claim apart.
+    if is_limited(sentence, head) and sentence.subject(word) is None:
         return None
     if sentence.heads[start - 1] == head and sentence.deps[start - 1] == "prep" or start - 1 == head and (
         not sentence.children(head, "nsubjpass")
@@ -203,6 +233,7 @@ def _enclosed(sentence: Parsed) -> Iterator[Edit]:
     pairs = [(start, texts.index(")", start)) for start, text in enumerate(texts) if text == "(" and ")" in texts[start:]]
     if len(dashes) == 2 and sentence.spaces[dashes[0]] == sentence.spaces[dashes[1]]:
         pairs.append((dashes[0], dashes[1]))
+    yield from _tail(sentence, dashes)
     for start, last in pairs:
         inside = range(start + 1, last)
         if start and inside and sentence.root not in inside and sentence.spaces[last] | (texts[start] == "("):
@@ -210,6 +241,19 @@ def _enclosed(sentence: Parsed) -> Iterator[Edit]:
             self_contained = all(sentence.heads[w] not in inside or not sentence.is_word(w) for w in range(sentence.size) if w not in inside)
             if self_contained and not qualifies_the_rest(sentence, head, inside) and sentence.deps[head] not in ("nsubj", "dobj", "pobj"):
                 yield from _checked(sentence, head, Edit("cut", start, last + 1))
+
+
+def _tail(sentence: Parsed, dashes: list[int]) -> Iterator[Edit]:
+    """The cut of an afterthought: all that follows a lone dash or semicolon."""
+    marks = dashes + [word for word, text in enumerate(sentence.texts) if text == ";"]
+    if len(marks) != 1 or sentence.texts[-1] != "." or not sentence.root + 2 < marks[0] < sentence.size - 3:
+        return
+    tail = range(marks[0] + 1, sentence.size - 1)
+    head = sentence.head_of(tail)
+    adds = sentence.deps[head] in ("appos", "npadvmod", "conj", "parataxis") or sentence.lowers[tail.start] == "including"
+    whole_phrase = sentence.phrase(head) == tail and sentence.tags[marks[0] - 1][0] in "NC"
+    if adds and whole_phrase and sentence.lowers[tail.start] in ("a", "an", "the", "including") and not qualifies_the_rest(sentence, head, tail):
+        yield from _checked(sentence, head, Edit("cut", marks[0], tail.stop))
 
 
 def _checked(sentence: Parsed, head: int, cut: Edit | None) -> Iterator[Edit]:

@@ -8,7 +8,7 @@ from spacy_amrsum.amr.merge import with_entities
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import Edit
 from spacy_amrsum.realize import vocabulary
-from spacy_amrsum.realize.cuts import day_cuts, is_description, optional_cuts
+from spacy_amrsum.realize.cuts import day_cuts, inner_connectives, is_description, opening_connective, optional_cuts
 from spacy_amrsum.realize.names import title_of
 from spacy_amrsum.realize.scope import (
     SURE, clause_words, is_asserted, is_balanced, is_event, is_set_off, qualifies_the_rest,
@@ -17,7 +17,14 @@ from spacy_amrsum.realize.vocabulary import is_form_of
 from spacy_amrsum.realize.wording import dropped_words
 
 _LONGEST_DESCRIPTION = 14
+_LONGEST_PREDICATE = 24
 _SAME_STORY_DAYS = 45
+_SAME_STATE_DAYS = 2
+_COMMON_NAMES = frozenset(
+    """ministry department court army navy police parliament senate house congress cabinet council government
+    assembly committee commission force guard president minister"""
+    .split()
+)
 _LEANING = (
     vocabulary.POINTING_BACK - {"that", "or"} | vocabulary.SPEAKER_PRONOUNS | vocabulary.PLURAL_PRONOUNS
     | vocabulary.WEEKDAYS | vocabulary.MOVING_DAYS | {"also", "now", "same", "too", "ago", "last", "next"}
@@ -30,13 +37,13 @@ class Fuser:
     def __init__(self, entities: Entities, sentences: Sequence[int]) -> None:
         self.entities, self.topic = entities, entities.topic
         self._descriptions: dict[str, list[Edit]] = defaultdict(list)
-        self._by_subject: dict[str, list[Parsed]] = defaultdict(list)
+        self._statements_of: dict[str, list[Edit]] = defaultdict(list)
         self._events: dict[tuple[str, ...], list[tuple[Parsed, int]]] = defaultdict(list)
         for sentence in (entities.parsed[index] for index in sentences):
             for mention in entities.mentions[sentence.index]:
                 self._descriptions[mention.entity] += _descriptions(sentence, mention)
-            if subject := self._named_subject(sentence):
-                self._by_subject[subject.entity].append(sentence)
+            if subject := self._subject(sentence, sentence.root):
+                self._statements_of[subject] += dict.fromkeys(self._statements(sentence))
             if event := self._event(sentence):
                 self._events[event].append((sentence, sentence.root))
 
@@ -67,44 +74,74 @@ class Fuser:
                         yield edit._replace(start=mention.start, end=mention.start, shared=(head, edit.shared[1]))
             seen.add(mention.entity)
 
-    def _named_subject(self, sentence: Parsed) -> Mention | None:
-        """The subject of a sentence that is one plain past event, if it is a name."""
-        root, subject = sentence.root, sentence.subject(sentence.root)
-        if subject is None or sentence.children(subject, "conj") or sentence.confidence[subject] < SURE:
+    def _subject(self, sentence: Parsed, verb: int) -> str | None:
+        """What identifies a verb's subject in any source: a unique name, or a kind of thing such as "mad cow disease"."""
+        subject = sentence.subject(verb)
+        if subject is None or subject > verb or sentence.children(subject, "conj") or sentence.confidence[subject] < SURE:
             return None
-        if not (is_event(sentence, root) and is_asserted(sentence, root) and sentence.sentence.complete):
-            return None
-        mention = self.entities.at(sentence.index, subject)
-        reports_backwards = any(child < root for child in sentence.children(root, "ccomp"))
-        if mention is None or subject > root or reports_backwards or sentence.children(root, "parataxis"):
-            return None
-        if "according" in sentence.lowers or not vocabulary.HEDGES.isdisjoint(sentence.lowers) or sentence.quotes:
-            return None
-        return mention if _is_unique(mention) else None
+        if (pronoun := self.entities.pronouns.get(sentence.index)) and pronoun[0] == subject:
+            return None  # the name that replaces it would need its own citation
+        if mention := self.entities.at(sentence.index, subject):
+            return mention.entity if _is_unique(mention) and mention.end == subject + 1 and self._is_alone(sentence, mention) else None
+        words = range(min([subject, *sentence.below[subject]]), subject + 1)
+        plain = all(sentence.deps[w] in ("compound", "amod") for w in words[:-1]) and not sentence.children(subject, "prep", "acl", "relcl")
+        is_kind = sentence.tags[subject] == "NN" and len(words) > 1 and sentence.tags[verb] == "VBZ" and not sentence.children(verb, "aux")
+        is_name = sentence.tags[subject] == "NNP" and sentence.lowers[subject] not in _COMMON_NAMES and subject > 0
+        return " ".join(sentence.lowers[w] for w in words) if plain and (is_kind or is_name) else None
+
+    def _is_alone(self, sentence: Parsed, mention: Mention) -> bool:
+        """Whether the name is all that identifies the subject, unlike "Ann Kell's party" or "northern Iraq"."""
+        head = mention.end - 1
+        extra = [w for w in sentence.below[head] if w < mention.start and sentence.is_word(w) and sentence.lowers[w] != "the"]
+        return mention.kind == "PERSON" or not extra and not sentence.children(head, "prep")
+
+    def _statements(self, donor: Parsed) -> Iterator[Edit]:
+        """What a sentence says of its subject, as words that can follow that subject anywhere."""
+        root, subject = donor.root, donor.subject(donor.root)
+        phrase = None if subject is None else donor.phrase(subject)
+        opener = opening_connective(donor)
+        # Whatever stands before the subject may limit the claim.
+        if subject is None or phrase is None or phrase.start != (opener.end if opener else 0) or donor.texts[-1] != ".":
+            return
+        if donor.children(root, "parataxis") or "according" in donor.lowers or any(mark in donor.texts for mark in (";", ":", "—")):
+            return
+        if "had" in (donor.lowers[w] for w in donor.children(root, "aux")):
+            return
+        needed = [*day_cuts(donor), *inner_connectives(donor)]
+        for cuts in (needed, [*needed, *optional_cuts(donor)]):
+            dropped = dropped_words(cuts)
+            taken = [w for w in range(phrase.stop + (donor.texts[phrase.stop] == ","), donor.size - 1) if w not in dropped]
+            loses_comma = any(donor.texts[w] == "," for w in dropped if taken and taken[0] < w < taken[-1])
+            opens_with_verb = bool(taken) and (taken[0] == root or donor.heads[taken[0]] == root and donor.deps[taken[0]] in ("aux", "auxpass", "advmod"))
+            if 3 < len(taken) <= _LONGEST_PREDICATE and opens_with_verb and not loses_comma and _stands_alone(donor, taken, _OWN_PRONOUNS):
+                yield Edit("predicate", 0, 0, donor.index, tuple(taken), shared=(0, subject))
 
     def _predicates(self, sentence: Parsed) -> Iterator[Edit]:
-        """A second thing that the subject did, joined with "and"."""
-        subject, root = self._named_subject(sentence), sentence.root
-        if subject is None or sentence.texts[-1] != "." or not _starts_with_subject(sentence):
+        """A second thing said of the subject: after "and", or as a relative clause."""
+        root, subject = sentence.root, sentence.subject(sentence.root)
+        name = self._subject(sentence, root)
+        phrase = None if subject is None else sentence.phrase(subject)
+        if name is None or subject is None or phrase is None or subject in sentence.quoted:
             return
-        # After a clause of its own, "and ..." could be read as a part of that clause.
-        verbs = [word for word in range(root + 1, sentence.size) if sentence.tags[word] in ("VBD", "VBZ", "VBP", "MD")]
-        if verbs or sentence.children(root, "conj", "ccomp") or sentence.tags[root] != "VBD":
-            return
-        for donor in self._by_subject[subject.entity]:
-            days = self.topic.day(sentence.index) or 0, self.topic.day(donor.index) or 0
-            donor_subject = donor.subject(donor.root)
-            if days[1] < days[0] or donor_subject is None or not _starts_with_subject(donor) or donor.texts[-1] != ".":
+        # After a clause of its own, or under a negation or a fronted phrase, "and ..." could be misread.
+        verbs = any(sentence.tags[word] in ("VBD", "VBZ", "VBP", "MD") for word in range(root + 1, sentence.size))
+        plain = is_asserted(sentence, root) and phrase.start == 0 and sentence.texts[-1] == "." and "according" not in sentence.lowers
+        joinable = plain and not verbs and not sentence.children(root, "conj", "ccomp", "xcomp") and not sentence.quotes
+        mention = self.entities.at(sentence.index, subject)
+        for edit in self._statements_of[name]:
+            donor = self.entities.parsed[edit.donor]
+            later = (self.topic.day(donor.index) or 0) - (self.topic.day(sentence.index) or 0)
+            edit = edit._replace(shared=(subject, edit.shared[1]))
+            if _says_the_same(sentence, donor) or (later < -_SAME_STATE_DAYS and donor.tags[edit.taken[0]] != "VBD" and mention):
                 continue
-            start = (donor.phrase(donor_subject) or range(donor.size)).stop
-            cuts = [*day_cuts(donor)]
-            for dropped in {frozenset(dropped_words(cuts)), frozenset(dropped_words([*cuts, *optional_cuts(donor)]))}:
-                taken = [word for word in range(start + (donor.texts[start - 1 : start + 1][-1] == ","), donor.size - 1) if word not in dropped]
-                is_contiguous = not any(donor.texts[w] == "," for w in dropped if taken and taken[0] < w < taken[-1])
-                if len(taken) > 3 and is_contiguous and donor.lowers[donor.root] != sentence.lowers[root] and _stands_alone(donor, taken, _OWN_PRONOUNS):
-                    comma = [","] * ("," in sentence.texts[root:] or "and" in sentence.lowers[root:])
-                    end = sentence.size - 1
-                    yield Edit("predicate", end, end, donor.index, taken, [*comma, "and"], shared=(subject.end - 1, donor_subject))
+            helped = sentence.children(root, "aux", "auxpass") and donor.tags[edit.taken[0]] == "VBD" and edit.taken[0] == donor.root
+            if joinable and later >= 0 and not helped:
+                comma = [","] * ("," in sentence.texts[root:] or "and" in sentence.lowers[root:])
+                yield edit._replace(start=sentence.size - 1, end=sentence.size - 1, before=(*comma, "and"))
+            elif phrase.stop == subject + 1 and sentence.texts[phrase.stop] != "(" and len(edit.taken) <= _LONGEST_DESCRIPTION + 4:
+                if "," not in (donor.texts[w] for w in edit.taken) and (mention is None or mention.kind != "GPE"):
+                    pronoun = "who" if mention and mention.kind == "PERSON" else "which"
+                    yield edit._replace(kind="relative", start=phrase.stop, end=phrase.stop, before=(",", pronoun), after=(",",))
 
     def _event(self, sentence: Parsed) -> tuple[str, ...] | None:
         """What identifies the main event: its frame and its two arguments, of which one is named."""
@@ -164,15 +201,13 @@ def _is_unique(mention: Mention) -> bool:
     """Whether the same name in another source is the same entity. "Smith" or "the Army" need not be."""
     if mention.kind == "PERSON":
         return " " in mention.entity
-    generic = {"ministry", "department", "court", "army", "navy", "police", "parliament", "senate", "house", "congress",
-               "cabinet", "council", "government", "assembly", "committee", "commission", "force", "guard"}  # fmt: skip
-    return mention.kind in ("ORG", "GPE", "EVENT", "PRODUCT", "FAC") and generic.isdisjoint(mention.entity.lower().split())
+    return mention.kind in ("ORG", "GPE", "EVENT", "PRODUCT", "FAC") and _COMMON_NAMES.isdisjoint(mention.entity.lower().split())
 
 
-def _starts_with_subject(sentence: Parsed) -> bool:
-    subject = sentence.subject(sentence.root)
-    phrase = None if subject is None else sentence.phrase(subject)
-    return phrase is not None and phrase.start == 0
+def _says_the_same(sentence: Parsed, donor: Parsed) -> bool:
+    """Whether two main verbs may be one event, which a fusion would present as two."""
+    one, other = (s.lowers[s.root] for s in (sentence, donor))
+    return one[:4] == other[:4] or all(is_form_of(verb, vocabulary.ATTRIBUTING) for verb in (one, other))
 
 
 def _stands_alone(sentence: Parsed, words: Sequence[int], allowed: frozenset[str] = frozenset()) -> bool:
@@ -220,7 +255,8 @@ def _is_timeless(sentence: Parsed, verb: int) -> bool:
 def _adds_something(sentence: Parsed, donor: Parsed, edit: Edit) -> bool:
     content = [donor.lowers[word][:5] for word in edit.taken if donor.tags[word][:2] in ("NN", "VB", "JJ", "CD")]
     known = {lower[:5] for lower in sentence.lowers}
-    return bool(content) and sum(stem in known for stem in content) <= len(content) // 4
+    # An age alone is not worth a second citation.
+    return len(content) > 1 and sum(stem in known for stem in content) <= len(content) // 4
 
 
 def grafted_nodes(donor: Parsed, edit: Edit) -> tuple[int, set[int]] | None:

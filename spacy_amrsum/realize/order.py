@@ -22,13 +22,11 @@ def ordered(topic: Topic, drafts: Sequence[Draft], scores: Mapping[int, float]) 
     waiting = sorted(drafts, key=place)
     done = [max(waiting, key=lambda draft: _opening_strength(topic, draft, scores, days))]
     waiting.remove(done[0])
-    read = [piece.text.lower() for piece in done[0].pieces]
     while waiting:
         # A sentence that leans on the one before it in its source follows that one.
         leaning = (d for d in waiting if d.doubt >= UNCLEAR and d.sentence == done[-1].sentence + 1)
-        done.append(next(leaning, None) or next((d for d in waiting if _is_prepared(d, read)), waiting[0]))
+        done.append(next(leaning, None) or next((d for d in waiting if _is_prepared(topic, d, done)), waiting[0]))
         waiting.remove(done[-1])
-        read += [piece.text.lower() for piece in done[-1].pieces]
     return done
 
 
@@ -40,15 +38,15 @@ def _opening_strength(topic: Topic, draft: Draft, scores: Mapping[int, float], d
     return strength * (1.01 - draft.doubt) * (0.1 if draft.needs else 1.0)
 
 
-def _is_prepared(draft: Draft, read: Sequence[str]) -> bool:
-    return all(any(introduces(word, noun) for word in read) for noun in draft.needs)
+def _is_prepared(topic: Topic, draft: Draft, before: Sequence[Draft]) -> bool:
+    source = topic.sentences[draft.sentence].source
+    for noun, any_source in draft.needs:
+        usable = (d for d in before if any_source or (topic.sentences[d.sentence].source == source and d.sentence < draft.sentence))
+        if not any(introduces(piece.text.lower(), noun) for other in usable for piece in other.pieces):
+            return False
+    return True
 
 
-def unprepared(drafts: Sequence[Draft]) -> list[Draft]:
-    """The drafts that say "the meeting" before any meeting has come up."""
-    found, read = [], list[str]()
-    for draft in drafts:
-        if not _is_prepared(draft, read):
-            found.append(draft)
-        read += [piece.text.lower() for piece in draft.pieces]
-    return found
+def unprepared(topic: Topic, drafts: Sequence[Draft]) -> list[Draft]:
+    """The drafts that say "the meeting" before that meeting has come up."""
+    return [draft for place, draft in enumerate(drafts) if not _is_prepared(topic, draft, drafts[:place])]

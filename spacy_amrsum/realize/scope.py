@@ -43,9 +43,12 @@ def is_set_off(sentence: Parsed, word: int) -> bool:
 
 def is_limited(sentence: Parsed, verb: int) -> bool:
     """Whether the clause is negated, conditional or otherwise true only as far as its modifiers go."""
-    words = clause_words(sentence, verb)
-    if any(sentence.lowers[w] in vocabulary.LIMITS or sentence.tags[w] in ("JJS", "RBS") for w in words):
-        return True
+    for word in clause_words(sentence, verb):
+        if sentence.lowers[word] in vocabulary.LIMITS or sentence.tags[word] in ("JJS", "RBS"):
+            # "Last week" and "at least ten" limit nothing else.
+            is_date = sentence.lowers[word] == "last" and sentence.ents[word].endswith(("DATE", "TIME"))
+            if not is_date and sentence.lowers[max(word - 1, 0) : word + 1] != ["at", "least"]:
+                return True
     modals = [w for w in sentence.children(verb, "aux") if sentence.tags[w] == "MD" and sentence.lowers[w] != "will"]
     if modals or is_form_of(sentence.lowers[verb], vocabulary.REVERSING):
         return True
@@ -54,17 +57,20 @@ def is_limited(sentence: Parsed, verb: int) -> bool:
 
 
 def is_asserted(sentence: Parsed, verb: int) -> bool:
-    """Whether the sentence, or someone that it plainly reports, claims this clause without limits."""
-    while not is_limited(sentence, verb):
-        head, dep = sentence.heads[verb], sentence.deps[verb]
-        if dep == "ROOT":
-            return True
+    """Whether the clause is claimed, and without limits."""
+    return is_claimed(sentence, verb) and not is_limited(sentence, verb)
+
+
+def is_claimed(sentence: Parsed, verb: int) -> bool:
+    """Whether the sentence, or someone that it plainly reports, claims this clause."""
+    while (dep := sentence.deps[verb]) != "ROOT":
+        head = sentence.heads[verb]
         reported = dep == "ccomp" and is_form_of(sentence.lowers[head], vocabulary.SAYING)
         joined = dep == "conj" and all(sentence.lowers[cc] in ("and", "but") for cc in sentence.children(head, "cc"))
-        if not (reported or joined) or sentence.confidence[verb] < SURE:
-            break
+        if not (reported or joined) or sentence.confidence[verb] < SURE or is_limited(sentence, head):
+            return False
         verb = head
-    return False
+    return True
 
 
 def is_event(sentence: Parsed, verb: int) -> bool:
@@ -87,6 +93,6 @@ def qualifies_the_rest(sentence: Parsed, head: int, words: range) -> bool:
         is_verb = sentence.tags[word].startswith("VB")
         if is_verb and is_form_of(sentence.lowers[word], vocabulary.ATTRIBUTING):
             reported = [child for child in sentence.children(word, "ccomp", "xcomp") if child in words]
-            if not reported or sentence.deps[head] == "relcl":
+            if not reported or sentence.deps[head] == "relcl" or is_form_of(sentence.lowers[word], vocabulary.DENYING):
                 return True
     return False

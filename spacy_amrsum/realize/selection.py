@@ -9,6 +9,7 @@ import numpy as np
 from spacy_amrsum.planning.coverage import CoverageDecoder, Option, value_of
 from spacy_amrsum.planning.draft import UNCLEAR, UNSAFE, Draft
 from spacy_amrsum.planning.phrases import Floats, Phrases, pair_keys
+from spacy_amrsum.planning.vectors import SentenceVectors
 from spacy_amrsum.realize.conflicts import claims
 from spacy_amrsum.realize.figures import LatestFigures, report_of
 from spacy_amrsum.realize.order import unprepared
@@ -47,14 +48,16 @@ class Selection:
             everything = [Draft(i, (), whole(i, s, self.topic.lang)) for i, s in enumerate(self.topic.sentences)]
             return self._scored(everything)
         worth = self._word_worth()
-        self.scores = {index: sum(values) / (len(values) + 6) for index, values in worth.items()}
+        vectors = SentenceVectors(self.phrases)
+        like_leads = vectors.likeness(vectors.mean(np.array([s.position == 0 for s in self.topic.sentences], dtype=float)))
+        self.scores = {index: sum(values) / (len(values) + 6) * (0.1 + like_leads[index]) for index, values in worth.items()}
         self.drafts = self.writer.drafts(worth)
         self.in_sentences = budget.max_sentences is not None
         self.limit = budget.max_sentences or budget.words(self.topic.word_count)
         self.options = self._options()
         chosen = self._best(decoder)
         for _ in range(_REPAIRS):
-            unclear = {draft.sentence for draft in unprepared(self._arranged(chosen))}
+            unclear = {draft.sentence for draft in unprepared(self.topic, self._arranged(chosen))}
             if not unclear:
                 break
             for index, (draft, option) in enumerate(zip(self.drafts, self.options, strict=True)):

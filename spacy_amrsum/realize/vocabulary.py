@@ -14,9 +14,10 @@ def is_form_of(lower: str, stems: frozenset[str]) -> bool:
 SAYING = _words("say tell report announce add state confirm note explain write acknowledge disclose reveal")
 """Whoever said that X happened on Monday also said that X happened."""
 
-ATTRIBUTING = SAYING | _words(
-    """according accuse allege argue assert believe charge cite claim contend deny dispute doubt estimate
-    expect fear forecast insist maintain predict quote refute suggest suspect think warn"""
+DENYING = _words("deny dispute doubt refute")
+ATTRIBUTING = SAYING | DENYING | _words(
+    """according accuse allege argue assert believe charge cite claim contend estimate
+    expect fear forecast insist maintain predict quote suggest suspect think warn"""
 )
 HEDGES = _words(
     """allegedly apparently arguably likely maybe perhaps possibly presumably probably purportedly
@@ -62,13 +63,20 @@ POINTING_BACK = _words(
     """this that these those such both neither either another other others instead then later earlier
     otherwise elsewhere there here afterward afterwards or nor"""
 )
+COMPARING = _words("another separate similar same latter here too likewise")
+"""These lean on something said before, wherever in a sentence they stand."""
 SINGULAR_PRONOUNS = _words("he him his she her hers")
 PLURAL_PRONOUNS = _words("they them their theirs")
 SPEAKER_PRONOUNS = _words("i me my we us our you your")
 SELF_EXPLAINING = _words(
     """government police army military navy public world earth sun moon weather economy internet
-    state nation press media toll number majority future past law u.s. federal"""
+    nation press media toll number majority future past law u.s. federal"""
 )
+ONE_IN_EACH_ARTICLE = _words(
+    """study studies report survey poll researchers scientists team findings results statement official
+    officials spokesman group project plan program man woman men women patients area city town"""
+)
+"""Another source's study, or man, is likely to be another one."""
 KINDS_OF_THING = (
     _words("storm hurricane typhoon cyclone tornado"), _words("quake earthquake temblor tremor"),
     _words("blast explosion bomb bombing attack explode"), _words("fire blaze wildfire"),

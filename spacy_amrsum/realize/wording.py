@@ -69,6 +69,7 @@ class Wording:
     def _uncapitalized(self, piece: Piece) -> Piece:
         sentence = self.parsed[piece.sentence]
         is_name = sentence.tags[0].startswith("NNP") or sentence.ents[0] not in ("O", "B-CARDINAL") or not piece.text.istitle()
+        is_name |= sentence.deps[0] in ("compound", "nmod") and sentence.texts[1].istitle()
         return piece if is_name and sentence.tags[0] != "DT" else piece._replace(text=piece.text.lower())
 
     def _needs_comma(self, index: int, dropped: set[int], left: Piece, right: int) -> bool:

@@ -99,6 +99,13 @@ def _assemble(forms: list[tuple[str, int]], offsets: list[int], first_token: int
         if touches and text == "." and previous in ABBREVIATIONS:
             previous = texts[-1] = previous + "."
             ends[-1] = end
+        elif touches and (previous, text) == ('"', "'") and len(texts) > 1 and not spaces[-1]:
+            # Three apostrophes close an inner quotation first.
+            texts[-1:] = ["'", '"']
+            spaces.append(False)
+            starts.append(start)
+            ends.append(end)
+            tokens.append(token)
         elif touches and text == previous == "'":
             previous = texts[-1] = '"'
             ends[-1] = end

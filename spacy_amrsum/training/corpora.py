@@ -30,10 +30,8 @@ def sentence_examples(nlp: Language, path: Path) -> Iterator[Example]:
 class Upstream:
     """The stages before the extractor, which do not change while it trains."""
 
-    def __init__(self, nlp: Language, weights: dict[str, str], pairing: Pairing | None) -> None:
-        self.nlp, self.pairing = nlp, pairing
-        self.clusterer: Any = nlp.create_pipe("sentence_clusterer", config={"weights": weights["clusterer"]})
-        self.annotator: Any = nlp.create_pipe("amr_annotator", config={"weights": weights["annotator"]})
+    def __init__(self, nlp: Language, clusterer: Any, annotator: Any, pairing: Pairing | None) -> None:
+        self.nlp, self.clusterer, self.annotator, self.pairing = nlp, clusterer, annotator, pairing
         self.merger: Any = nlp.create_pipe("amr_graph_merger", config={"careful": pairing is None})
 
     def _parse(self, reference: str) -> list[Parsed]:
@@ -44,7 +42,10 @@ class Upstream:
 
     def example(self, doc: Doc, references: Sequence[str], weight: float) -> Example:
         parsed = [self._parse(reference) for reference in references]
-        work = Workspace.of(self.clusterer(doc))
+        work = Workspace.of(doc)
+        self.clusterer.ready()
+        with self.clusterer.salience.as_unseen(work.phrases, references):
+            self.clusterer(doc)
         graphs: list[Graph] = []
         if self.pairing:
 
@@ -74,7 +75,11 @@ class TopicCorpus:
 
     def _read(self, nlp: Language) -> Iterator[Example]:
         corpora = [(path, weight, read_corpus(path)[: limit or None]) for path, weight, limit in self.parts]
-        upstream = Upstream(nlp, self.stages, self.pairing) if self.stages else None
+        upstream = None
+        if self.stages:
+            clusterer = nlp.create_pipe("sentence_clusterer", config={"weights": self.stages["clusterer"]})
+            annotator = nlp.create_pipe("amr_annotator", config={"weights": self.stages["annotator"]})
+            upstream = Upstream(nlp, clusterer, annotator, self.pairing)
         for path, weight, topics in corpora:
             for topic in topics:
                 try:

@@ -21,6 +21,8 @@ from spacy_amrsum.amr.parser.learn import Batch, Corpus, Learner, teach
 from spacy_amrsum.amr.parser.network import Network, Sizes
 from spacy_amrsum.amr.parser.storage import pack, unpack
 
+START = "start.safetensors"
+"""Weights to go on from, if the prepared folder has them."""
 _CHECKPOINT_SECONDS = 120
 _REPORT_STEPS = 500
 _WARM_UP = 0.05
@@ -108,7 +110,6 @@ def fit(
     teacher: str = "",
     vectors: str = "",
     dropout: float = 0.15,
-    start: str = "",
     gpu_id: int = -1,
     seed: int = 0,
 ) -> None:
@@ -116,7 +117,7 @@ def fit(
 
     With --encoder alone, fine-tune that pretrained model as a teacher. With --teacher too, train the
     small network on that teacher's predictions. --vectors takes only a pretrained model's word
-    vectors. --start names weights to go on from. A run that was stopped continues from its last checkpoint.
+    vectors. A run that was stopped continues from its last checkpoint.
     """
     torch.manual_seed(seed)
     torch.set_float32_matmul_precision("high")
@@ -137,8 +138,8 @@ def fit(
             swapper = Swapper(corpus, front.type_vectors())
         elif encoder:
             network = Network(inventory, SIZES, front).to(device)
-    if start:
-        network.load_state_dict(unpack(Path(start).read_bytes()))
+    if (prepared / START).exists() and (teacher or not encoder):
+        network.load_state_dict(unpack((prepared / START).read_bytes()))
 
     learner = Learner(network, encoder_share)
     checkpoint = output.with_suffix(".checkpoint")

@@ -10,18 +10,30 @@ import spacy
 from spacy.language import Language
 
 from spacy_amrsum.amr.parse import Annotated
+from spacy_amrsum.amr.parser.embedded import LEXICON, EmbeddedParser
 from spacy_amrsum.amr.parser.lexicon import Lexicon
 from spacy_amrsum.amr.parser.targets import encode, learn_lexicon
 from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.pipeline.stage import read_files, weights_folder
 from spacy_amrsum.training.amr_corpus import read_graphs, read_lexicons, read_syntax
 from spacy_amrsum.training.syntax_labels import corpus_sentences
 
 _LONGEST_SENTENCE = 100
 
 
+def load_parser(weights: str) -> EmbeddedParser:
+    parser = EmbeddedParser()
+    parser.from_files(read_files(weights_folder(weights, "parser")))
+    return parser
+
+
 def _read(nlp: Language, corpus: dict[str, Any]) -> Iterable[Annotated]:
     if "graphs" in corpus:
-        return read_graphs(nlp, Path(corpus["graphs"]))
+        sentences = list(read_graphs(nlp, Path(corpus["graphs"])))
+        if "syntax_from" not in corpus:
+            return sentences
+        parses = load_parser(corpus["syntax_from"])(sentences)
+        return (s._replace(syntax=parse.syntax) for s, parse in zip(sentences, parses, strict=True))
     if "syntax" in corpus:
         return read_syntax(Path(corpus["syntax"]))
     return (Annotated(words.texts, words.spaces) for words in corpus_sentences(Path(corpus["topics"])))
@@ -32,6 +44,7 @@ def prepare_parser(corpora: Iterable[dict[str, Any]], output: Path, lexicons: Pa
 
     `weight`: how often an epoch shows its labels. `teaching`: how often a teacher labels its text.
     `style`: a number from 1 to 15, if its graphs follow other conventions than the parser should.
+    `syntax_from`: the weights of a parser that labels the syntax of its graphs' sentences.
 
     With `base`, the arrays fit a network that was trained with that lexicon.
     """
@@ -50,6 +63,6 @@ def prepare_parser(corpora: Iterable[dict[str, Any]], output: Path, lexicons: Pa
     arrays["weights"], arrays["teaching_weights"], arrays["styles"] = np.array(settings, dtype=np.float32).T.copy()
     output.mkdir(parents=True, exist_ok=True)
     np.savez_compressed(output / "arrays.npz", allow_pickle=False, **arrays)
-    (output / "lexicon.json.gz").write_bytes(lexicon.to_bytes())
+    (output / LEXICON).write_bytes(lexicon.to_bytes())
     (output / "inventory.json").write_text(json.dumps(lexicon.inventory()), "utf-8")
     (output / "types.json").write_text(json.dumps(types), "utf-8")

@@ -23,17 +23,17 @@ def amr_corpus(path: str) -> Reader:
 @registry.readers("spacy_amrsum.TopicCorpus.v1")
 def topic_corpus(
     path: str, extra: str | None = None, extra_weight: float = 0.25, extra_limit: int = 0,
-    stages: dict[str, str] | None = None, pairing: Any = None,
+    clusterer: str | None = None, annotator: str = "default", pairing: Any = None,
 ) -> Reader:  # fmt: skip
     """Topics with references. `extra` is a second corpus, whose topics count for less.
 
-    With `stages`, the weights of the `clusterer` and the `annotator`, topics come with their source
+    Given the weights of a `clusterer` and an `annotator`, topics come with their source
     graphs, ready for the extractor. With a `pairing` too, their clusters are the paper's training pairs.
     """
     from spacy_amrsum.training.corpora import TopicCorpus
 
     parts = [(Path(path), 1.0, 0), *([(Path(extra), extra_weight, extra_limit)] if extra else [])]
-    return TopicCorpus(parts, stages, pairing)
+    return TopicCorpus(parts, {"clusterer": clusterer, "annotator": annotator} if clusterer else None, pairing)
 
 
 @registry.misc("spacy_amrsum.Pairing.v1")

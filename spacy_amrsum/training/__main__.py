@@ -1,0 +1,92 @@
+"""The steps that `project.yml` runs: `python -m spacy_amrsum.training --help`."""
+
+import json
+from pathlib import Path
+
+import spacy
+import typer
+
+from spacy_amrsum.amr.parser.embedded import LEXICON
+from spacy_amrsum.amr.parser.lexicon import Lexicon
+from spacy_amrsum.cli import run
+from spacy_amrsum.extras import needs_extra
+from spacy_amrsum.formats.topics import read_corpus
+from spacy_amrsum.pipeline.stage import with_manifest, write_files
+from spacy_amrsum.training import prepare_parser as preparing
+from spacy_amrsum.training import syntax_labels
+from spacy_amrsum.training.corpora import sentence_examples
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(syntax_labels.label_syntax)
+
+
+@app.command()
+def check(corpora: list[Path]) -> None:
+    """Refuse a faulty corpus of topics before any training starts."""
+    for corpus in corpora:
+        typer.echo(f"{corpus}: {len(read_corpus(corpus))} topics")
+
+
+@app.command()
+def prepare_parser(config: Path, output: Path, amr: str, syntax: str, start: str = "none") -> None:
+    """Align the corpora that CONFIG lists. --start names a parser to fine-tune: default, or a folder."""
+    with needs_extra("train"):
+        from spacy_amrsum.amr.parser.export import restore
+        from spacy_amrsum.amr.parser.storage import pack
+        from spacy_amrsum.training.fit_parser import START
+    settings = spacy.util.load_config(config, {"paths.amr": amr, "paths.syntax": syntax}, interpolate=True)
+    lexicons = settings["paths"]["lexicons"]
+    files = {} if start == "none" else preparing.load_parser(start).to_files()
+    base = Lexicon.from_bytes(files[LEXICON]) if files else None
+    preparing.prepare_parser(settings["corpora"].values(), output, lexicons and Path(lexicons), base)
+    # Checkpoints of an earlier run were made for other data.
+    for stale in [output / START, *output.glob("*.checkpoint")]:
+        stale.unlink(missing_ok=True)
+    if base:
+        (output / START).write_bytes(pack(restore(files, base).state_dict()))
+
+
+@app.command()
+def export_parser(prepared: Path, weights: Path, output: Path) -> None:
+    """Write a trained network as the folder that amr_annotator's `weights` setting takes."""
+    with needs_extra("train"):
+        from spacy_amrsum.amr.parser.export import export
+        from spacy_amrsum.amr.parser.network import Network, Sizes
+        from spacy_amrsum.amr.parser.storage import unpack
+    lexicon = (prepared / LEXICON).read_bytes()
+    network = Network(Lexicon.from_bytes(lexicon).inventory(), Sizes())
+    network.load_state_dict(unpack(weights.read_bytes()))
+    write_files(output, with_manifest({LEXICON: lexicon, **export(network)}))
+
+
+@app.command()
+def score_parser(graphs: Path, weights: str = "default") -> None:
+    """Print Smatch and its parts on a PENMAN file."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("amr_annotator", config={"weights": weights})
+    scores = nlp.evaluate(list(sentence_examples(nlp, graphs)))
+    typer.echo(json.dumps({name: round(value, 4) for name, value in scores.items() if name.startswith(("smatch", "amr"))}))
+
+
+@app.command()
+def assemble(output: Path, clusterer: str = "default", annotator: str = "default", extractor: str = "default") -> None:
+    """Save a pipeline whose amr_summarizer holds these weights."""
+    nlp = spacy.blank("en")
+    summarizer = nlp.add_pipe("amr_summarizer")
+    for stage, weights in {"clusterer": clusterer, "annotator": annotator, "extractor": extractor}.items():
+        if weights != "default":
+            summarizer.stages[stage].from_disk(weights)  # type: ignore[attr-defined]
+    output.parent.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(output)
+
+
+@app.command()
+def reproduce(config: Path, topics: Path, trained: Path, words: int = 100) -> None:
+    """Print the paper's Tables 1 and 2 for a corpus. TRAINED has a folder of `spacy train` for each pairing."""
+    from spacy_amrsum.training.reproduce import tables
+
+    typer.echo(tables(config, topics, trained, words))
+
+
+if __name__ == "__main__":
+    run(app)
