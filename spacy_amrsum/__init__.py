@@ -13,15 +13,25 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
-    "AmrsumError", "Citation", "Summary", "SummarySentence", "join_sources", "sentence_example",
-    "set_extensions", "summarize", "topic_example",
-]  # fmt: skip
+    "AmrsumError",
+    "Citation",
+    "Summary",
+    "SummarySentence",
+    "join_sources",
+    "sentence_example",
+    "set_extensions",
+    "summarize",
+    "topic_example",
+]
 
 _MODULES = {
-    "summarize": "api", "AmrsumError": "errors", "set_extensions": "pipeline.factories", "join_sources": "text.sources",
+    "summarize": "api",
+    "AmrsumError": "errors",
+    "set_extensions": "pipeline.factories",
+    "join_sources": "text.sources",
     **dict.fromkeys(["sentence_example", "topic_example"], "pipeline.gold"),
     **dict.fromkeys(["Citation", "Summary", "SummarySentence"], "summary.types"),
-}  # fmt: skip
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -19,5 +19,7 @@ def summarize(
 ) -> Summary:
     """A summary of the sources, taken as one topic. The default budget is 100 words."""
     nlp = default_pipeline(lang, method)
-    summary: Summary = nlp(join_sources(nlp, sources, query=query, max_words=max_words, max_sentences=max_sentences, ratio=ratio))._.summary
+    summary: Summary = nlp(
+        join_sources(nlp, sources, query=query, max_words=max_words, max_sentences=max_sentences, ratio=ratio)
+    )._.summary
     return summary

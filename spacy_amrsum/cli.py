@@ -16,9 +16,12 @@ if TYPE_CHECKING:
     from spacy_amrsum.batch.job import Job
 
 app = typer.Typer(
-    help="Cited summaries of many articles on one subject.", add_completion=False, no_args_is_help=True,
-    pretty_exceptions_enable=False, rich_markup_mode=None,
-)  # fmt: skip
+    help="Cited summaries of many articles on one subject.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 
 
 class Format(StrEnum):
@@ -47,10 +50,17 @@ def _job(words: int | None, sentences: int | None, ratio: float | None, *setting
 def summarize(
     paths: Annotated[list[Path], typer.Argument(help="Text files, folders, or - for standard input.")],
     form: Annotated[Format, typer.Option("--format")] = Format.TEXT,
-    cite: Annotated[bool, typer.Option("--cite", help="Number each sentence's sources, and list them.")] = False,
+    cite: Annotated[
+        bool, typer.Option("--cite", help="Number each sentence's sources, and list them.")
+    ] = False,
     output: Output = None,
-    words: Words = None, sentences: Sentences = None, ratio: Ratio = None,
-    lang: Lang = None, method: Method = None, query: Query = None, pipeline: Pipeline = None,
+    words: Words = None,
+    sentences: Sentences = None,
+    ratio: Ratio = None,
+    lang: Lang = None,
+    method: Method = None,
+    query: Query = None,
+    pipeline: Pipeline = None,
 ) -> None:
     """Summarize files as one topic."""
     from spacy_amrsum.batch.run import to_line
@@ -72,8 +82,13 @@ def summarize(
 def batch(
     topics: Annotated[Path, typer.Argument(help="JSON lines, one topic each.")],
     output: Output = None,
-    words: Words = None, sentences: Sentences = None, ratio: Ratio = None,
-    lang: Lang = None, method: Method = None, query: Query = None, pipeline: Pipeline = None,
+    words: Words = None,
+    sentences: Sentences = None,
+    ratio: Ratio = None,
+    lang: Lang = None,
+    method: Method = None,
+    query: Query = None,
+    pipeline: Pipeline = None,
 ) -> None:
     """Summarize many topics, in order. A topic that fails gets an error row."""
     from spacy_amrsum.batch.run import run_batch
@@ -107,8 +122,13 @@ def parse(
 def evaluate(
     topics: Annotated[Path, typer.Argument(help="JSON lines, one topic each, with references.")],
     summaries: Annotated[Path | None, typer.Option(help="Score this output of batch, and make none.")] = None,
-    words: Words = None, sentences: Sentences = None, ratio: Ratio = None,
-    lang: Lang = None, method: Method = None, query: Query = None, pipeline: Pipeline = None,
+    words: Words = None,
+    sentences: Sentences = None,
+    ratio: Ratio = None,
+    lang: Lang = None,
+    method: Method = None,
+    query: Query = None,
+    pipeline: Pipeline = None,
 ) -> None:
     """Score summaries against references with ROUGE."""
     from spacy_amrsum.batch.evaluate import evaluate as run

@@ -20,9 +20,15 @@ def evaluate(job: Job, corpus: Path, summaries: Path | None) -> dict[str, float]
     else:
         texts = _matching(topics, summaries)
     cut = job.budget.max_words if job.budget.given() else DEFAULT_WORDS
-    scores = mean_f(rouge(text, topic.fields["references"], cut, job.lang or "en") for text, topic in zip(texts, topics, strict=True))
+    scores = mean_f(
+        rouge(text, topic.fields["references"], cut, job.lang or "en")
+        for text, topic in zip(texts, topics, strict=True)
+    )
     length = mean(len(text.split()) for text in texts)
-    return {name: round(100 * value, 2) for name, value in scores.items()} | {"mean-words": round(length, 2), "topics": len(topics)}
+    return {name: round(100 * value, 2) for name, value in scores.items()} | {
+        "mean-words": round(length, 2),
+        "topics": len(topics),
+    }
 
 
 def _matching(topics: list[TopicLine], summaries: Path) -> list[str]:

@@ -20,7 +20,11 @@ def files_under(paths: Iterable[Path]) -> Iterator[Path]:
         if not path.is_dir():
             yield path
             continue
-        shown = (file for file in sorted(path.rglob("*")) if not any(part.startswith(".") for part in file.relative_to(path).parts))
+        shown = (
+            file
+            for file in sorted(path.rglob("*"))
+            if not any(part.startswith(".") for part in file.relative_to(path).parts)
+        )
         files = [file for file in shown if not file.is_dir()]
         if not files:
             raise AmrsumError(f"{path} holds no files")

@@ -48,7 +48,11 @@ def read_corpus(path: Path) -> list[TopicLine]:
         references = line.fields.get("references")
         if line.error:
             raise AmrsumError(line.error)
-        if not isinstance(references, list) or not references or not all(isinstance(r, str) and r.strip() for r in references):
+        if (
+            not isinstance(references, list)
+            or not references
+            or not all(isinstance(r, str) and r.strip() for r in references)
+        ):
             raise AmrsumError(f"{path}, line {line.number}: 'references' must be a list of summaries")
         topics.append(line)
     if not topics:

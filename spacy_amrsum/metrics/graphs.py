@@ -20,7 +20,11 @@ class Labels(NamedTuple):
     def of_sentence(cls, graph: Graph) -> "Labels":
         labels, _, owners = collapse(graph)
         named = [labels[owner].lower() for owner in owners]
-        edges = {(named[source], named[target]) for source, _, target in oriented(graph)[1] if named[source] != named[target]}
+        edges = {
+            (named[source], named[target])
+            for source, _, target in oriented(graph)[1]
+            if named[source] != named[target]
+        }
         return cls(frozenset(named), frozenset({("ROOT", named[graph.top]), *edges}))
 
     @classmethod
@@ -36,4 +40,6 @@ def names_of(graph: SourceGraph) -> list[str]:
 
 def graph_overlap(predicted: Labels, gold: Labels) -> tuple[Overlap, Overlap]:
     """For nodes, and for edges."""
-    return Overlap.of(Counter(predicted.nodes), Counter(gold.nodes)), Overlap.of(Counter(predicted.edges), Counter(gold.edges))
+    return Overlap.of(Counter(predicted.nodes), Counter(gold.nodes)), Overlap.of(
+        Counter(predicted.edges), Counter(gold.edges)
+    )

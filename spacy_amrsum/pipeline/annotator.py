@@ -88,21 +88,34 @@ class AmrAnnotator(Stage):
         for doc, sentences in jobs:
             add_parses(doc, sentences, [next(parses) for _ in sentences])
 
-    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
         if not self.has_weights:
             self.parser.initialize(_annotated(get_examples()))
             self.has_weights = True
 
-    def update(self, examples: Iterable[Example], *, drop: float = 0.0, sgd: Optimizer | None = None,
-               losses: dict[str, float] | None = None) -> dict[str, float]:  # fmt: skip
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
         self.ready()
         sentences = _annotated(examples)
-        return self.finish_step(self.parser.update(sentences, self.learn_rate) if sentences else 0.0, None, losses)
+        return self.finish_step(
+            self.parser.update(sentences, self.learn_rate) if sentences else 0.0, None, losses
+        )
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
         from spacy_amrsum.metrics.smatch import smatch_parts
 
-        pairs = [(amr_of(doc[:]) or penman.decode("(a / amr-empty)"), penman.decode(gold)) for doc, gold in with_penman(examples)]
+        pairs = [
+            (amr_of(doc[:]) or penman.decode("(a / amr-empty)"), penman.decode(gold))
+            for doc, gold in with_penman(examples)
+        ]
         parts = smatch_parts(pairs) if pairs else {}
         return {name if name == "smatch" else f"amr_{name}_f": overlap.f for name, overlap in parts.items()}
 
@@ -115,4 +128,8 @@ class AmrAnnotator(Stage):
 
 def _annotated(examples: Iterable[Example]) -> list[Annotated]:
     found = [(read_words(doc, [(0, len(doc))])[0], gold) for doc, gold in with_penman(examples)]
-    return [Annotated(words.texts, words.spaces, from_tree(penman.parse(gold))) for words, gold in found if len(words)]
+    return [
+        Annotated(words.texts, words.spaces, from_tree(penman.parse(gold)))
+        for words, gold in found
+        if len(words)
+    ]

@@ -32,9 +32,15 @@ class SentenceClusterer(Stage):
     is_trainable = True
 
     def __init__(
-        self, name: str, selector: Selector, similarity: Similarity, seed: int, weights: str | None,
-        budget: Budget, query: str | None,
-    ) -> None:  # fmt: skip
+        self,
+        name: str,
+        selector: Selector,
+        similarity: Similarity,
+        seed: int,
+        weights: str | None,
+        budget: Budget,
+        query: str | None,
+    ) -> None:
         super().__init__(name, weights)
         self.selector, self.similarity, self.seed = selector, similarity, seed
         self.budget, self.query = budget, query
@@ -51,7 +57,11 @@ class SentenceClusterer(Stage):
         query = next((text for text in (query, own.get("query"), self.query) if text is not None), "").strip()
         logits = self.salience.logits(phrases)
         pull = salience.query_pull(phrases, query) if query and len(phrases) else None
-        notes = [f"no sentence matches the query {query!r}, so the summary is a general one"] if query and pull is None else []
+        notes = (
+            [f"no sentence matches the query {query!r}, so the summary is a general one"]
+            if query and pull is None
+            else []
+        )
         work.set_salience(logits, np.ones(len(phrases)) if pull is None else pull)
         weights = salience.worth(phrases, *work.salience())
         clarity = Clarity(topic)
@@ -62,19 +72,32 @@ class SentenceClusterer(Stage):
             evidence = Evidence(phrases, weights, trust, budget.words(topic.word_count))
             clusters = self.selector(evidence, self.similarity, self.seed)
         work.set(
-            clusters=clusters, clustered_for=budget.given(), notes=notes,
+            clusters=clusters,
+            clustered_for=budget.given(),
+            notes=notes,
             sentence_scores=salience.sentence_scores(phrases, weights).round(4).tolist(),
-            context=None, source_graphs=None, summary_graphs=None, summary=None,
-        )  # fmt: skip
+            context=None,
+            source_graphs=None,
+            summary_graphs=None,
+            summary=None,
+        )
         return doc
 
-    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
         if not self.has_weights:
             self.salience.initialize(_supervised(get_examples()))
             self.has_weights = True
 
-    def update(self, examples: Iterable[Example], *, drop: float = 0.0, sgd: Optimizer | None = None,
-               losses: dict[str, float] | None = None) -> dict[str, float]:  # fmt: skip
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
         self.ready()
         lessons = []
         for doc, gold in with_gold(examples):
@@ -89,7 +112,9 @@ class SentenceClusterer(Stage):
         for doc, gold in with_gold(examples):
             work = Workspace.of(doc)
             shares = work.phrases.shares(gold.references)
-            fits.append(1 - float(((sigmoid(work.salience()[0]) - shares) ** 2).mean() / max(shares.var(), 1e-9)))
+            fits.append(
+                1 - float(((sigmoid(work.salience()[0]) - shares) ** 2).mean() / max(shares.var(), 1e-9))
+            )
         return {"salience_fit": mean(fits)} if fits else {}
 
     def dump(self) -> Files:

@@ -13,8 +13,8 @@ from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.planners import Planner
 from spacy_amrsum.pipeline.stage import Files, Stage
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.text.store import pack
 from spacy_amrsum.planning import models
+from spacy_amrsum.text.store import pack
 
 _FILE = "planner.safetensors"
 
@@ -35,13 +35,21 @@ class AmrGraphExtractor(Stage):
         work.set(summary_graphs=pack(self.planner(work)))
         return doc
 
-    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
         if not self.has_weights:
             self.model.initialize()
             self.has_weights = True
 
-    def update(self, examples: Iterable[Example], *, drop: float = 0.0, sgd: Optimizer | None = None,
-               losses: dict[str, float] | None = None) -> dict[str, float]:  # fmt: skip
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
         self.ready()
         lessons = []
         for doc, gold in with_gold(examples):

@@ -41,7 +41,12 @@ def _function(name: str) -> dict[str, str]:
 
 _REQUEST = {"max_words": None, "max_sentences": None, "ratio": None, "query": None}
 _DEFAULTS: dict[str, dict[str, Any]] = {
-    "clusterer": {"selector": _function("SalientClusters"), "similarity": _function("TfIdfCosine"), "seed": 0, "weights": "default"},
+    "clusterer": {
+        "selector": _function("SalientClusters"),
+        "similarity": _function("TfIdfCosine"),
+        "seed": 0,
+        "weights": "default",
+    },
     "annotator": {"parser": _function("EmbeddedParser"), "weights": "default", "learn_rate": 0.001},
     "merger": {"careful": True},
     "extractor": {"planner": _function("CoveragePlanner"), "weights": "default"},
@@ -50,23 +55,38 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
 
 
 @Language.factory(
-    "sentence_clusterer", default_config=_DEFAULTS["clusterer"] | _REQUEST,
-    assigns=["doc._.sentence_clusters"], default_score_weights={"salience_fit": 1.0},
+    "sentence_clusterer",
+    default_config=_DEFAULTS["clusterer"] | _REQUEST,
+    assigns=["doc._.sentence_clusters"],
+    default_score_weights={"salience_fit": 1.0},
 )
 def make_clusterer(
-    nlp: Language, name: str, selector: Any, similarity: Any, seed: int, weights: str | None,
-    max_words: int | None, max_sentences: int | None, ratio: float | int | None, query: str | None,
+    nlp: Language,
+    name: str,
+    selector: Any,
+    similarity: Any,
+    seed: int,
+    weights: str | None,
+    max_words: int | None,
+    max_sentences: int | None,
+    ratio: float | int | None,
+    query: str | None,
 ) -> Any:
     from spacy_amrsum.pipeline.clusterer import SentenceClusterer
     from spacy_amrsum.summary.budget import Budget
 
     set_extensions()
-    return SentenceClusterer(name, selector, similarity, seed, weights, Budget(max_words, max_sentences, ratio), query)
+    return SentenceClusterer(
+        name, selector, similarity, seed, weights, Budget(max_words, max_sentences, ratio), query
+    )
 
 
 @Language.factory(
-    "amr_annotator", default_config=_DEFAULTS["annotator"], assigns=["span._.amr"],
-    default_score_weights={"smatch": 1.0} | {f"amr_{part}_f": 0.0 for part in ("concepts", "names", "negation", "reentrancy")},
+    "amr_annotator",
+    default_config=_DEFAULTS["annotator"],
+    assigns=["span._.amr"],
+    default_score_weights={"smatch": 1.0}
+    | {f"amr_{part}_f": 0.0 for part in ("concepts", "names", "negation", "reentrancy")},
 )
 def make_annotator(nlp: Language, name: str, parser: Any, weights: str | None, learn_rate: float) -> Any:
     from spacy_amrsum.pipeline.annotator import AmrAnnotator
@@ -76,8 +96,10 @@ def make_annotator(nlp: Language, name: str, parser: Any, weights: str | None, l
 
 
 @Language.factory(
-    "amr_graph_merger", default_config=_DEFAULTS["merger"],
-    requires=["doc._.sentence_clusters", "span._.amr"], assigns=["doc._.source_graphs"],
+    "amr_graph_merger",
+    default_config=_DEFAULTS["merger"],
+    requires=["doc._.sentence_clusters", "span._.amr"],
+    assigns=["doc._.source_graphs"],
 )
 def make_merger(nlp: Language, name: str, careful: bool) -> Any:
     from spacy_amrsum.pipeline.merger import AmrGraphMerger
@@ -86,8 +108,10 @@ def make_merger(nlp: Language, name: str, careful: bool) -> Any:
 
 
 @Language.factory(
-    "amr_graph_extractor", default_config=_DEFAULTS["extractor"],
-    requires=["doc._.source_graphs"], assigns=["doc._.summary_graphs"],
+    "amr_graph_extractor",
+    default_config=_DEFAULTS["extractor"],
+    requires=["doc._.source_graphs"],
+    assigns=["doc._.summary_graphs"],
 )
 def make_extractor(nlp: Language, name: str, planner: Any, weights: str | None) -> Any:
     from spacy_amrsum.pipeline.extractor import AmrGraphExtractor
@@ -99,8 +123,11 @@ _ROUGE = {"rouge_1": 0.0, "rouge_2": 1.0, "rouge_su4": 0.0}
 
 
 @Language.factory(
-    "amr_realizer", default_config=_DEFAULTS["realizer"],
-    requires=["doc._.summary_graphs"], assigns=["doc._.summary"], default_score_weights=_ROUGE,
+    "amr_realizer",
+    default_config=_DEFAULTS["realizer"],
+    requires=["doc._.summary_graphs"],
+    assigns=["doc._.summary"],
+    default_score_weights=_ROUGE,
 )
 def make_realizer(nlp: Language, name: str, realizer: Any) -> Any:
     from spacy_amrsum.pipeline.realizer import AmrRealizer
@@ -109,28 +136,55 @@ def make_realizer(nlp: Language, name: str, realizer: Any) -> Any:
 
 
 _MAKERS: dict[str, Callable[..., Any]] = {
-    "clusterer": make_clusterer, "annotator": make_annotator, "merger": make_merger,
-    "extractor": make_extractor, "realizer": make_realizer,
+    "clusterer": make_clusterer,
+    "annotator": make_annotator,
+    "merger": make_merger,
+    "extractor": make_extractor,
+    "realizer": make_realizer,
 }
 
 
 @Language.factory(
     "amr_summarizer",
     default_config={**_REQUEST, "method": "auto", "decoder": _function("BeamDecoder"), **deepcopy(_DEFAULTS)},
-    assigns=["doc._.sentence_clusters", "span._.amr", "doc._.source_graphs", "doc._.summary_graphs", "doc._.summary"],
+    assigns=[
+        "doc._.sentence_clusters",
+        "span._.amr",
+        "doc._.source_graphs",
+        "doc._.summary_graphs",
+        "doc._.summary",
+    ],
     default_score_weights=_ROUGE,
 )
 def make_summarizer(
-    nlp: Language, name: str, max_words: int | None, max_sentences: int | None, ratio: float | int | None,
-    query: str | None, method: str, decoder: Any, clusterer: dict[str, Any], annotator: dict[str, Any],
-    merger: dict[str, Any], extractor: dict[str, Any], realizer: dict[str, Any],
+    nlp: Language,
+    name: str,
+    max_words: int | None,
+    max_sentences: int | None,
+    ratio: float | int | None,
+    query: str | None,
+    method: str,
+    decoder: Any,
+    clusterer: dict[str, Any],
+    annotator: dict[str, Any],
+    merger: dict[str, Any],
+    extractor: dict[str, Any],
+    realizer: dict[str, Any],
 ) -> Any:
     from spacy_amrsum.pipeline.summarizer import AmrSummarizer, resolve_method
 
     blocks = dict(zip(_MAKERS, (clusterer, annotator, merger, extractor, realizer), strict=True))
     for stage, block in blocks.items():
         if unknown := sorted(block.keys() - _DEFAULTS[stage].keys()):
-            raise AmrsumError(f"{name}.{stage} has no setting {unknown[0]!r}: it has {', '.join(_DEFAULTS[stage])}")
-    blocks["clusterer"] = {**clusterer, "max_words": max_words, "max_sentences": max_sentences, "ratio": ratio, "query": query}
+            raise AmrsumError(
+                f"{name}.{stage} has no setting {unknown[0]!r}: it has {', '.join(_DEFAULTS[stage])}"
+            )
+    blocks["clusterer"] = {
+        **clusterer,
+        "max_words": max_words,
+        "max_sentences": max_sentences,
+        "ratio": ratio,
+        "query": query,
+    }
     stages = {stage: _MAKERS[stage](nlp, f"{name}.{stage}", **block) for stage, block in blocks.items()}
     return AmrSummarizer(name, resolve_method(method, nlp.lang or ""), stages, decoder)

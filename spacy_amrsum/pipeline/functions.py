@@ -76,7 +76,9 @@ def tree_decoder(max_nodes: int = 15, node_limit: int = 200) -> Any:
 
 
 @_registered("CoveragePlanner")
-def coverage_planner(decoder: Any = None, relation_share: float = 0.25, compress: bool = True, fuse: bool = True) -> Any:
+def coverage_planner(
+    decoder: Any = None, relation_share: float = 0.25, compress: bool = True, fuse: bool = True
+) -> Any:
     from spacy_amrsum.pipeline.planners import CoveragePlanner
 
     return CoveragePlanner(decoder or beam_decoder(), relation_share, compress, fuse)
@@ -86,7 +88,9 @@ def coverage_planner(decoder: Any = None, relation_share: float = 0.25, compress
 def tree_planner(decoder: Any = None, loss: Any = None, events: list[str] | None = None) -> Any:
     from spacy_amrsum.pipeline.tree_planner import TreePlanner
 
-    return TreePlanner(decoder or tree_decoder(), loss or ramp_loss(), {event.lower() for event in events or ()})
+    return TreePlanner(
+        decoder or tree_decoder(), loss or ramp_loss(), {event.lower() for event in events or ()}
+    )
 
 
 @_registered("PerceptronLoss")

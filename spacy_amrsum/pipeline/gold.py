@@ -25,7 +25,11 @@ class Gold(NamedTuple):
 
 
 def topic_example(
-    doc: Doc, references: Sequence[str], weight: float = 1.0, relations: Sequence[int] = (), graphs: Sequence[Graph] = ()
+    doc: Doc,
+    references: Sequence[str],
+    weight: float = 1.0,
+    relations: Sequence[int] = (),
+    graphs: Sequence[Graph] = (),
 ) -> Example:
     """An Example for training or evaluating on a topic that `join_sources` made."""
     reference = doc.copy()
@@ -49,4 +53,8 @@ def sentence_example(doc: Doc, penman: str) -> Example:
 
 
 def with_penman(examples: Iterable[Example]) -> Iterator[tuple[Doc, str]]:
-    return ((e.predicted, stored(e.reference)["gold_penman"]) for e in examples if "gold_penman" in stored(e.reference))
+    return (
+        (e.predicted, stored(e.reference)["gold_penman"])
+        for e in examples
+        if "gold_penman" in stored(e.reference)
+    )

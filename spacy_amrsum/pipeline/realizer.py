@@ -10,11 +10,11 @@ from spacy.training import Example
 from spacy_amrsum.amr.graph import to_tree
 from spacy_amrsum.metrics.rouge import mean_f, rouge
 from spacy_amrsum.pipeline.gold import with_gold
-from spacy_amrsum.planning.draft import Plan
 from spacy_amrsum.pipeline.stage import Stage
 from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.planning import salience
 from spacy_amrsum.planning.coverage import CoverageDecoder
+from spacy_amrsum.planning.draft import Plan
 from spacy_amrsum.realize.citations import citations
 from spacy_amrsum.realize.selection import Chosen, Selection
 from spacy_amrsum.realize.trees import realize_trees
@@ -58,7 +58,11 @@ def extract_sentences(doc: Doc, decoder: CoverageDecoder) -> Doc:
     """The extractive method: the clusters' sentences, whole, by the same objective and decoder."""
     work = Workspace.of(doc)
     writer, weights = WholeSentences(work.topic), salience.worth(work.phrases, *work.salience())
-    chosen = Selection(writer, work.phrases, weights, work.pool("extraction"))(decoder, work.budget) if len(weights) else []
+    chosen = (
+        Selection(writer, work.phrases, weights, work.pool("extraction"))(decoder, work.budget)
+        if len(weights)
+        else []
+    )
     _store_summary(work, writer, chosen, "extractive")
     return doc
 
@@ -67,7 +71,14 @@ def _store_summary(work: Workspace, writer: Writer, chosen: Sequence[Chosen], me
     sentences = []
     for draft, score in chosen:
         graph = writer.graph(draft)
-        sentences.append([draft.text, score, graph and penman.format(to_tree(graph), indent=None), citations(work.topic, draft)])
+        sentences.append(
+            [
+                draft.text,
+                score,
+                graph and penman.format(to_tree(graph), indent=None),
+                citations(work.topic, draft),
+            ]
+        )
     notes = list(stored(work.doc)["notes"])
     if not work.topic.sentences:
         notes = ["the sources hold no sentences"]

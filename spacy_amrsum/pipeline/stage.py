@@ -45,12 +45,16 @@ class Stage(Pipe):  # type: ignore[misc]
     def ready(self) -> None:
         self.load()
         if not self.has_weights:
-            raise AmrsumError(f"{self.name} has no weights: train it, or set weights to 'default' or a folder")
+            raise AmrsumError(
+                f"{self.name} has no weights: train it, or set weights to 'default' or a folder"
+            )
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)
 
-    def finish_step(self, loss: float, sgd: Optimizer | None, losses: dict[str, float] | None) -> dict[str, float]:
+    def finish_step(
+        self, loss: float, sgd: Optimizer | None, losses: dict[str, float] | None
+    ) -> dict[str, float]:
         """The end of every `update`."""
         if sgd:
             self.finish_update(sgd)
@@ -66,7 +70,9 @@ class Stage(Pipe):  # type: ignore[misc]
             if weights:
                 self.restore(weights)
         except KeyError as error:
-            raise AmrsumError(f"these are not weights for {self.name} as it is configured: {error} is missing") from error
+            raise AmrsumError(
+                f"these are not weights for {self.name} as it is configured: {error} is missing"
+            ) from error
         self.has_weights, self._unread = bool(weights), None
 
     def to_files(self) -> Files:
@@ -112,7 +118,11 @@ def with_manifest(files: Files) -> Files:
 def read_files(folder: Path) -> Files:
     if not (folder / _MANIFEST).is_file():
         raise AmrsumError(f"{folder} holds no weights: it has no {_MANIFEST}")
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+    }
 
 
 def write_files(folder: Path, files: Files) -> None:

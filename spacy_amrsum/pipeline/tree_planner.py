@@ -10,9 +10,9 @@ from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.metrics.graphs import Labels, graph_overlap, names_of
 from spacy_amrsum.pipeline.gold import Gold
 from spacy_amrsum.pipeline.planners import NAME
-from spacy_amrsum.planning.draft import Plan
 from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.planning import models
+from spacy_amrsum.planning.draft import Plan
 from spacy_amrsum.planning.losses import StructuredLoss, costs
 from spacy_amrsum.planning.phrases import Floats, Ints
 from spacy_amrsum.planning.tree_decoder import Links, Tree, TreeDecoder
@@ -41,7 +41,9 @@ class TreePlanner:
         for graph in work.source_graphs(NAME):
             rows = features(graph)
             parts = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-            problems.append(Problem([edge[:2] for edge in graph.edges], len(graph.nodes), parts, np.concatenate(rows)))
+            problems.append(
+                Problem([edge[:2] for edge in graph.edges], len(graph.nodes), parts, np.concatenate(rows))
+            )
         return problems
 
     def _scores(self, problem: Problem) -> Floats:
@@ -67,7 +69,10 @@ class TreePlanner:
         ]
 
     def lesson(self, work: Workspace, gold: Gold) -> list[tuple[Problem, Floats]]:
-        wanted = [_wanted(graph, Labels.of_sentence(g)) for graph, g in zip(work.source_graphs(NAME), gold.graphs, strict=True)]
+        wanted = [
+            _wanted(graph, Labels.of_sentence(g))
+            for graph, g in zip(work.source_graphs(NAME), gold.graphs, strict=True)
+        ]
         return list(zip(self._problems(work), wanted, strict=True))
 
     def learn(self, lessons: Sequence[list[tuple[Problem, Floats]]]) -> float:
@@ -87,12 +92,16 @@ class TreePlanner:
     def score(self, work: Workspace, plans: Sequence[Plan], gold: Gold) -> list[dict[str, float]]:
         graphs, rows = work.source_graphs(NAME), []
         for plan, graph in zip(plans, gold.graphs, strict=False):
-            overlaps = graph_overlap(Labels.of_subgraph(graphs[plan.cluster], plan.nodes, plan.edges), Labels.of_sentence(graph))
-            rows.append({
-                f"{part}_{name}": value
-                for part, overlap in zip(("node", "edge"), overlaps, strict=True)
-                for name, value in (("p", overlap.precision), ("r", overlap.recall), ("f", overlap.f))
-            })  # fmt: skip
+            overlaps = graph_overlap(
+                Labels.of_subgraph(graphs[plan.cluster], plan.nodes, plan.edges), Labels.of_sentence(graph)
+            )
+            rows.append(
+                {
+                    f"{part}_{name}": value
+                    for part, overlap in zip(("node", "edge"), overlaps, strict=True)
+                    for name, value in (("p", overlap.precision), ("r", overlap.recall), ("f", overlap.f))
+                }
+            )
         return rows
 
 

@@ -23,9 +23,11 @@ from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import Words
 
 _WRITTEN_BY = {
-    "clusters": "sentence_clusterer", "parses": "amr_annotator",
-    "source_graphs": "amr_graph_merger", "summary_graphs": "amr_graph_extractor",
-}  # fmt: skip
+    "clusters": "sentence_clusterer",
+    "parses": "amr_annotator",
+    "source_graphs": "amr_graph_merger",
+    "summary_graphs": "amr_graph_extractor",
+}
 _UNKNOWN_LOGIT = -8.0
 _latest = threading.local()
 
@@ -47,7 +49,12 @@ class Workspace:
     @classmethod
     def of(cls, doc: Doc) -> "Workspace":
         last: Workspace | None = getattr(_latest, "workspace", None)
-        if last is None or last._doc() is not doc or last._identity[0] is not stored(doc).get("sentences") or last._identity[1] != len(doc):
+        if (
+            last is None
+            or last._doc() is not doc
+            or last._identity[0] is not stored(doc).get("sentences")
+            or last._identity[1] != len(doc)
+        ):
             last = _latest.workspace = cls(doc)
         return last
 
@@ -83,7 +90,11 @@ class Workspace:
         return [index for cluster in self.get("clusters", needed_by) for index in cluster]
 
     def set_salience(self, logits: Floats, pull: Floats) -> None:
-        columns = {"keys": self.phrases.keys.astype("<i8"), "logits": logits.astype("<f4"), "pull": pull.astype("<f2")}
+        columns = {
+            "keys": self.phrases.keys.astype("<i8"),
+            "logits": logits.astype("<f4"),
+            "pull": pull.astype("<f2"),
+        }
         self.set(salience={name: column.tobytes() for name, column in columns.items()})
 
     def salience(self) -> tuple[Floats, Floats]:
@@ -91,7 +102,10 @@ class Workspace:
         data = stored(self.doc)["salience"]
         places = self.phrases.find(np.frombuffer(data["keys"], "<i8"))
         logits, pull = np.full(len(self.phrases) + 1, _UNKNOWN_LOGIT), np.ones(len(self.phrases) + 1)
-        logits[places], pull[places] = np.frombuffer(data["logits"], "<f4"), np.frombuffer(data["pull"], "<f2")
+        logits[places], pull[places] = (
+            np.frombuffer(data["logits"], "<f4"),
+            np.frombuffer(data["pull"], "<f2"),
+        )
         return logits[:-1], pull[:-1]
 
     def parsed(self, wanted: Iterable[int]) -> dict[int, Parsed]:

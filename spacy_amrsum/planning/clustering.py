@@ -57,14 +57,20 @@ def _k_means(points: Floats, random: np.random.Generator) -> Floats:
     labels: Floats = (points @ np.array(centres).T).round(9).argmax(1)
     for _ in range(_ROUNDS):
         sums = (labels == np.arange(len(centres))[:, None]) @ points
-        moved = (points @ (sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-12)).T).round(9).argmax(1)
+        moved = (
+            (points @ (sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-12)).T)
+            .round(9)
+            .argmax(1)
+        )
         if (moved == labels).all():
             break
         labels = moved
     return labels
 
 
-def _cluster(phrases: Phrases, sentences: Sequence[int], similarity: Similarity, size: int, least: int, seed: int) -> Clusters:
+def _cluster(
+    phrases: Phrases, sentences: Sequence[int], similarity: Similarity, size: int, least: int, seed: int
+) -> Clusters:
     clusters = []
     for start in range(0, len(sentences), _MOST_CLUSTERED):
         block = sentences[start : start + _MOST_CLUSTERED]

@@ -49,9 +49,15 @@ class BeamDecoder:
             if option.cost <= budget:
                 groups[option.group].append(index)
         # A claim is a concept that is ruinous to cover twice. Only what two groups share needs tracking.
-        items = {i: {*options[i].concepts, *(~claim for claim in options[i].claims)} for m in groups.values() for i in m}
+        items = {
+            i: {*options[i].concepts, *(~claim for claim in options[i].claims)}
+            for m in groups.values()
+            for i in m
+        }
         unions = [set().union(*(items[index] for index in members)) for members in groups.values()]
-        shared = [item for item, count in Counter(item for union in unions for item in union).items() if count > 1]
+        shared = [
+            item for item, count in Counter(item for union in unions for item in union).items() if count > 1
+        ]
         column = {item: place for place, item in enumerate(shared)}
         forfeits = np.array([weights[item] if item >= 0 else 1e6 for item in shared], dtype=np.float32)
         step = max(1, -(-budget * self.width // self.most_states))
@@ -65,8 +71,13 @@ class BeamDecoder:
             tracked = [item for item in union if item in column]
             columns = np.array([column[item] for item in tracked], dtype=np.int64)
             # The first row stands for taking nothing from the group.
-            has = np.array([[False] * len(tracked)] + [[item in items[i] for item in tracked] for i in members], dtype=bool)
-            alone = [0.0] + [sum([listed[c] for c in options[i].concepts]) + options[i].bonus for i in members]
+            has = np.array(
+                [[False] * len(tracked)] + [[item in items[i] for item in tracked] for i in members],
+                dtype=bool,
+            )
+            alone = [0.0] + [
+                sum([listed[c] for c in options[i].concepts]) + options[i].bonus for i in members
+            ]
             lost = covered[:, columns].astype(np.float32) @ (has * forfeits[columns]).T
             new_values = (values[:, None] + alone - lost).ravel()
             new_costs = (costs[:, None] + [0, *(options[i].cost for i in members)]).ravel()
@@ -84,7 +95,10 @@ class BeamDecoder:
         trail = np.full((len(best), len(history)), -1)
         for place, (parents, picked) in enumerate(reversed(history)):
             trail[:, place], states = picked[states], parents[states]
-        return [Solution(sorted(row[row >= 0].tolist()), float(values[s]), int(costs[s])) for row, s in zip(trail, best, strict=True)]
+        return [
+            Solution(sorted(row[row >= 0].tolist()), float(values[s]), int(costs[s]))
+            for row, s in zip(trail, best, strict=True)
+        ]
 
 
 @dataclass(frozen=True)
@@ -108,7 +122,9 @@ class ExactDecoder:
         for group in rivals.values():
             program.at_most(1, [(pick, 1) for pick in group])
         for concept, group in holders.items():
-            program.at_most(0, [(program.number(1, float(weights[concept])), 1), *((pick, -1) for pick in group)])
+            program.at_most(
+                0, [(program.number(1, float(weights[concept])), 1), *((pick, -1) for pick in group)]
+            )
         found = BeamDecoder()(options, weights, budget)
         if (chosen := program.solve(picks)) is not None:
             taken = [options[index] for index in chosen]

@@ -32,7 +32,9 @@ def sigmoid(logits: Floats) -> Floats:
     return chances
 
 
-def learn_shares(model: Network, features: Floats, offsets: Floats | float, shares: Floats, weights: Floats) -> float:
+def learn_shares(
+    model: Network, features: Floats, offsets: Floats | float, shares: Floats, weights: Floats
+) -> float:
     """Add the gradient of the log loss between `sigmoid(offset + output)` and the true shares."""
     outputs, backprop = model.begin_update(model.ops.asarray2f(features))
     chances = sigmoid(model.ops.to_numpy(outputs)[:, 0] + offsets).clip(1e-6, 1 - 1e-6)
@@ -42,11 +44,16 @@ def learn_shares(model: Network, features: Floats, offsets: Floats | float, shar
 
 def _parameters(model: Network) -> dict[str, tuple[Network, str]]:
     layers = [layer for layer in model.walk() if layer.param_names]
-    return {f"{index}.{name}": (layer, name) for index, layer in enumerate(layers) for name in layer.param_names}
+    return {
+        f"{index}.{name}": (layer, name) for index, layer in enumerate(layers) for name in layer.param_names
+    }
 
 
 def to_bytes(model: Network, **tables: Any) -> bytes:
-    return save({key: model.ops.to_numpy(layer.get_param(name)) for key, (layer, name) in _parameters(model).items()} | tables)
+    return save(
+        {key: model.ops.to_numpy(layer.get_param(name)) for key, (layer, name) in _parameters(model).items()}
+        | tables
+    )
 
 
 def from_bytes(model: Network, data: bytes) -> dict[str, Any]:

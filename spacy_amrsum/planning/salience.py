@@ -32,7 +32,9 @@ class SalienceModel:
         """The weight of each topic in the table, by its fingerprint."""
 
     def _features(self, phrases: Phrases) -> Floats:
-        return Statistics(phrases).features(*background.look_up(self.table, phrases.keys, sum(self.counted.values())))
+        return Statistics(phrases).features(
+            *background.look_up(self.table, phrases.keys, sum(self.counted.values()))
+        )
 
     def logits(self, phrases: Phrases) -> Floats:
         return models.predict(self.network, self._features(phrases)) if len(phrases) else np.zeros(0)
@@ -47,7 +49,9 @@ class SalienceModel:
                 self._count(phrases, references, weight)
 
     def _count(self, phrases: Phrases, references: Sequence[str], weight: float) -> None:
-        background.add(self.table, phrases.keys, Statistics(phrases).source_shares, phrases.shares(references), weight)
+        background.add(
+            self.table, phrases.keys, Statistics(phrases).source_shares, phrases.shares(references), weight
+        )
 
     @contextmanager
     def as_unseen(self, phrases: Phrases, references: Sequence[str]) -> Iterator[None]:
@@ -68,11 +72,15 @@ class SalienceModel:
     def learn(self, lessons: Sequence[Lesson]) -> float:
         weights = np.concatenate([np.full(len(lesson.shares), lesson.weight) for lesson in lessons])
         features = np.concatenate([lesson.features for lesson in lessons], dtype=np.float32)
-        return models.learn_shares(self.network, features, 0.0, np.concatenate([lesson.shares for lesson in lessons]), weights)
+        return models.learn_shares(
+            self.network, features, 0.0, np.concatenate([lesson.shares for lesson in lessons]), weights
+        )
 
     def to_bytes(self) -> bytes:
         topics, weights = np.array(list(self.counted), dtype=np.int64), np.array(list(self.counted.values()))
-        return models.to_bytes(self.network, table=self.table.astype(np.float16), topics=topics, weights=weights)
+        return models.to_bytes(
+            self.network, table=self.table.astype(np.float16), topics=topics, weights=weights
+        )
 
     def from_bytes(self, data: bytes) -> None:
         arrays = models.from_bytes(self.network, data)
@@ -86,7 +94,11 @@ def _fingerprint(phrases: Phrases, references: Sequence[str]) -> int:
 
 def worth(phrases: Phrases, logits: Floats, pull: Floats) -> Floats:
     """What covering each phrase adds to a summary."""
-    return models.sigmoid(logits) * pull * np.where(np.arange(len(phrases)) < phrases.singles, SINGLE_WORD_SHARE, 1.0)
+    return (
+        models.sigmoid(logits)
+        * pull
+        * np.where(np.arange(len(phrases)) < phrases.singles, SINGLE_WORD_SHARE, 1.0)
+    )
 
 
 def query_pull(phrases: Phrases, query: str) -> Floats | None:

@@ -15,7 +15,9 @@ def source_weights(phrases: Phrases, sources: Ints) -> Floats:
     count = len(phrases.topic.sources)
     sentences, found = phrases.in_sentences
     pairs = found >= phrases.singles
-    owners, found = np.divmod(np.unique(sources[sentences[pairs]] * len(phrases) + found[pairs]), len(phrases))
+    owners, found = np.divmod(
+        np.unique(sources[sentences[pairs]] * len(phrases) + found[pairs]), len(phrases)
+    )
     # The dot product of two signed sketches estimates how many word pairs two sources share.
     mixed = phrases.keys[found] % 1_000_003
     cells = np.bincount(owners * _SKETCH + mixed % _SKETCH, 1.0 - 2 * (mixed // _SKETCH % 2), count * _SKETCH)
@@ -38,7 +40,9 @@ class Statistics:
         self.total = float(self.weights.sum())
         found = phrases.occurrences
         # Occurrences are in text order, so the first of each pair is the source's first mention.
-        pairs, self.firsts = np.unique(self.sources[found.sentences] * len(phrases) + found.phrases, return_index=True)
+        pairs, self.firsts = np.unique(
+            self.sources[found.sentences] * len(phrases) + found.phrases, return_index=True
+        )
         self.owners, self.owned = np.divmod(pairs, len(phrases))
         self.source_shares = self._over_sources(np.ones(len(pairs)))
 
@@ -85,40 +89,75 @@ class Statistics:
         like_leads = scaled(vectors.likeness(vectors.mean(weight / (1 + self.positions) ** 2)))
         on_topic = scaled(np.bincount(self.sources, central, len(self.weights)) / sentence_counts)
         # How much of each sentence other sources repeat word for word.
-        shared = (self.source_shares - 1 / self.total).clip(min=0) * (1.05 - frequency) * (np.arange(size) >= phrases.singles)
+        shared = (
+            (self.source_shares - 1 / self.total).clip(min=0)
+            * (1.05 - frequency)
+            * (np.arange(size) >= phrases.singles)
+        )
         repeated = scaled(np.bincount(at, shared[found.phrases], len(weight)) / (phrases.lengths + 8))
         first_position, late = self.positions[at[self.firsts]], self._lateness()
         depth = (self.positions / sentence_counts[self.sources])[at]
-        mentions = np.bincount(np.searchsorted(self.owners * size + self.owned, self.sources[at] * size + found.phrases))
+        mentions = np.bincount(
+            np.searchsorted(self.owners * size + self.owned, self.sources[at] * size + found.phrases)
+        )
 
         own = np.stack(
             [
-                self.source_shares, np.log(self.source_shares * self.total + 0.1) / 2, np.log(counts + 0.1) / 3,
-                np.log(counts * 1000 / weight[at].sum() + 0.01) / 3, frequency, odds,
-                np.sqrt(self._over_sources(1 / (1 + first_position))), np.sqrt(self._title_shares()),
-                mean(found.capitalized.astype(float)), mean(central[at]), mean(like_leads[at]), mean(repeated[at]),
-                np.sqrt(self._over_sources(np.log1p(mentions))), np.sqrt(self._over_sources(on_topic[self.owners] ** 2)),
-                self._highest(1 / np.sqrt(1 + self.positions[at])), mean(found.quoted.astype(float)),
+                self.source_shares,
+                np.log(self.source_shares * self.total + 0.1) / 2,
+                np.log(counts + 0.1) / 3,
+                np.log(counts * 1000 / weight[at].sum() + 0.01) / 3,
+                frequency,
+                odds,
+                np.sqrt(self._over_sources(1 / (1 + first_position))),
+                np.sqrt(self._title_shares()),
+                mean(found.capitalized.astype(float)),
+                mean(central[at]),
+                mean(like_leads[at]),
+                mean(repeated[at]),
+                np.sqrt(self._over_sources(np.log1p(mentions))),
+                np.sqrt(self._over_sources(on_topic[self.owners] ** 2)),
+                self._highest(1 / np.sqrt(1 + self.positions[at])),
+                mean(found.quoted.astype(float)),
                 self._over_sources(late[self.owners]) / self.source_shares,
                 # The columns above also describe a pair's two words. Those below do not.
-                np.sqrt(self._over_sources((first_position == 0) * 1.0)), np.sqrt(self._over_sources(np.exp(-first_position / 6))),
-                self._highest(central[at]), self._highest(like_leads[at]), self._highest(repeated[at]),
-                self._highest(late[self.sources[at]]), self._highest(1 - late[self.sources[at]]),
-                self._highest(on_topic[self.sources[at]]), mean(depth), self._highest(1 - depth),
-                mean(np.log1p(self.positions[at]) / 4), mean(found.words / phrases.lengths[at]),
-                mean(np.minimum(phrases.lengths[at], 80) / 40), mean(np.log(sentence_counts[self.sources[at]]) / 4),
+                np.sqrt(self._over_sources((first_position == 0) * 1.0)),
+                np.sqrt(self._over_sources(np.exp(-first_position / 6))),
+                self._highest(central[at]),
+                self._highest(like_leads[at]),
+                self._highest(repeated[at]),
+                self._highest(late[self.sources[at]]),
+                self._highest(1 - late[self.sources[at]]),
+                self._highest(on_topic[self.sources[at]]),
+                mean(depth),
+                self._highest(1 - depth),
+                mean(np.log1p(self.positions[at]) / 4),
+                mean(found.words / phrases.lengths[at]),
+                mean(np.minimum(phrases.lengths[at], 80) / 40),
+                mean(np.log(sentence_counts[self.sources[at]]) / 4),
                 np.sqrt(self._over_sources(1 / np.sqrt(sentence_counts[self.owners]))),
                 mean(np.array([s.opens_paragraph for s in phrases.topic.sentences], dtype=float)[at]),
                 mean(np.array([s.complete for s in phrases.topic.sentences], dtype=float)[at]),
             ],
-            axis=1, dtype=np.float32,
-        )  # fmt: skip
-        spelling = np.array([(stem[0].isdigit(), len(stem) == 4 and stem[:2] in ("19", "20"), min(len(stem), 10) / 10)
-                             for stem in phrases.stems], dtype=np.float32)  # fmt: skip
+            axis=1,
+            dtype=np.float32,
+        )
+        spelling = np.array(
+            [
+                (stem[0].isdigit(), len(stem) == 4 and stem[:2] in ("19", "20"), min(len(stem), 10) / 10)
+                for stem in phrases.stems
+            ],
+            dtype=np.float32,
+        )
         words = np.column_stack([own[: phrases.singles, :17], phrases.is_stop, spelling])
         first, last = phrases.first_parts, phrases.last_parts
-        whole = np.column_stack([
-            np.arange(size) >= phrases.singles, counts / counts[first], counts / counts[last],
-            np.full(size, np.log(min(self.total, 10)) / 2), np.full(size, float(central.mean())),
-        ])  # fmt: skip
+        whole = np.column_stack(
+            [
+                np.arange(size) >= phrases.singles,
+                counts / counts[first],
+                counts / counts[last],
+                np.full(size, np.log(min(self.total, 10)) / 2),
+                np.full(size, float(central.mean())),
+            ]
+        )
         return np.concatenate([own, words[first], words[last], whole], axis=1, dtype=np.float32)

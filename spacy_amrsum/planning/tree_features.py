@@ -34,7 +34,10 @@ class TreeFeatures:
 
     def _positions(self, sentences: Sequence[int]) -> list[str]:
         positions = [self.phrases.topic.sentences[index].position for index in sentences]
-        return [*_above("mean position", mean(positions), _POSITIONS), *_above("first position", min(positions), _POSITIONS)]
+        return [
+            *_above("mean position", mean(positions), _POSITIONS),
+            *_above("first position", min(positions), _POSITIONS),
+        ]
 
     def _node(self, node: SourceNode) -> list[str]:
         """All features but the label."""
@@ -48,7 +51,8 @@ class TreeFeatures:
         sentences = sorted({origin.sentence for origin in origins})
         return [
             node.kind,
-            *_above("sentences", len(sentences), _COUNTS), *_above("frequency", count, _COUNTS),
+            *_above("sentences", len(sentences), _COUNTS),
+            *_above("frequency", count, _COUNTS),
             *_above("mean depth", mean(o.depth for o in origins), _DEPTHS),
             *_above("least depth", min(o.depth for o in origins), _DEPTHS),
             *self._positions(sentences),
@@ -56,16 +60,24 @@ class TreeFeatures:
             *_above("longest span", max(o.end - o.start for o in origins), _SPANS),
             *_above("tf-idf", count * rarity, _TF_IDF),
             *["event"] * (split_sense(node.label)[0].lower() in self.events),
-        ]  # fmt: skip
+        ]
 
     def __call__(self, graph: SourceGraph) -> list[Ints]:
         """The columns that are set for each node, then for each edge."""
         described = [self._node(node) for node in graph.nodes]
-        rows = [["node", f"concept {node.label}", *own] for node, own in zip(graph.nodes, described, strict=True)]
+        rows = [
+            ["node", f"concept {node.label}", *own] for node, own in zip(graph.nodes, described, strict=True)
+        ]
         for edge in graph.edges:
             sentences = sorted({sentence for sentence, *_ in edge.origins})
-            own = [*(f"role {role}" for role, _ in Counter(edge.roles).most_common(2)),
-                   *_above("frequency", len(sentences), _COUNTS), *self._positions(sentences)]  # fmt: skip
-            ends = [*(f"from {name}" for name in described[edge.source]), *(f"to {name}" for name in described[edge.target])]
+            own = [
+                *(f"role {role}" for role, _ in Counter(edge.roles).most_common(2)),
+                *_above("frequency", len(sentences), _COUNTS),
+                *self._positions(sentences),
+            ]
+            ends = [
+                *(f"from {name}" for name in described[edge.source]),
+                *(f"to {name}" for name in described[edge.target]),
+            ]
             rows.append(["edge", *(f"edge {name}" for name in own), *ends])
         return [np.array([crc32(name.encode()) % COLUMNS for name in row]) for row in rows]

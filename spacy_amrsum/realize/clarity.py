@@ -29,14 +29,19 @@ class Clarity:
     def _is_personal(self) -> bool:
         """Whether the sources are people's own accounts, such as reviews, in which "I" is usual."""
         firsts = [self.topic.sentences[index].words for own in self.topic.sentences_of for index in own[:3]]
-        return 4 * sum(not quotations(words) and ("I" in words.texts or "my" in words.texts) for words in firsts) > len(firsts) / 2
+        return (
+            4 * sum(not quotations(words) and ("I" in words.texts or "my" in words.texts) for words in firsts)
+            > len(firsts) / 2
+        )
 
     def of_text(self, index: int) -> float:
         """The doubt about a sentence that its marks alone raise, in any language."""
         sentence = self.topic.sentences[index]
         texts, quotes = sentence.words.texts, quotations(sentence.words)
         spoken = {word for start, end in quotes for word in range(start, end)}
-        speakerless = quotes and not any(text[0].isalnum() for word, text in enumerate(texts) if word not in spoken)
+        speakerless = quotes and not any(
+            text[0].isalnum() for word, text in enumerate(texts) if word not in spoken
+        )
         if sentence.quoted or speakerless or not is_balanced(texts):
             return UNSAFE
         if "?" in texts[-2:] or (self._is_punctuated and not sentence.complete):
@@ -50,17 +55,35 @@ class Clarity:
         if self.topic.lang != "en":
             return doubt
         spoken = {word for start, end in quotations(words) for word in range(start, end)}
-        lowers = [text.lower() for word, text in enumerate(words.texts) if word not in spoken and text != "US"]
+        lowers = [
+            text.lower() for word, text in enumerate(words.texts) if word not in spoken and text != "US"
+        ]
         opening = next((lower for lower in lowers if lower[0].isalpha()), "")
         pronouns = vocabulary.SINGULAR_PRONOUNS | vocabulary.PLURAL_PRONOUNS | {"it", "its"}
-        if self._leans_back(opening, words.texts[1:2]) or opening in vocabulary.CONNECTIVES or (opening in pronouns and not self._is_personal):
+        if (
+            self._leans_back(opening, words.texts[1:2])
+            or opening in vocabulary.CONNECTIVES
+            or (opening in pronouns and not self._is_personal)
+        ):
             return max(doubt, UNCLEAR)
         return max(doubt, self._of_words(lowers, sum(words.spaces)))
 
     def _leans_back(self, opening: str, following: Sequence[str]) -> bool:
         if opening == "there":
-            return not following or following[0] not in ("is", "are", "was", "were", "has", "have", "had", "'s", "will")
-        return opening in vocabulary.POINTING_BACK and not (self._is_personal and opening in ("this", "these"))
+            return not following or following[0] not in (
+                "is",
+                "are",
+                "was",
+                "were",
+                "has",
+                "have",
+                "had",
+                "'s",
+                "will",
+            )
+        return opening in vocabulary.POINTING_BACK and not (
+            self._is_personal and opening in ("this", "these")
+        )
 
     def _of_words(self, lowers: Sequence[str], length: int) -> float:
         doubt = 0.3 * (length < _SHORTEST) + 0.01 * max(length - _LONGEST, 0)
@@ -68,7 +91,9 @@ class Clarity:
             doubt += 0.5
         doubt += 0.12 * (not vocabulary.COMPARING.isdisjoint(lowers))
         if self.topic.spans_days:
-            doubt += 0.5 * (not vocabulary.MOVING_DAYS.isdisjoint(lowers)) + 0.08 * (not vocabulary.WEEKDAYS.isdisjoint(lowers))
+            doubt += 0.5 * (not vocabulary.MOVING_DAYS.isdisjoint(lowers)) + 0.08 * (
+                not vocabulary.WEEKDAYS.isdisjoint(lowers)
+            )
         return min(doubt, 0.9)
 
     def of_parsed(self, sentence: Parsed, entities: Entities) -> float:
@@ -87,7 +112,9 @@ class Clarity:
         plain = [word for word in own if word not in sentence.quoted and sentence.texts[word] != "US"]
         lowers = [sentence.lowers[word] for word in plain]
         opening = pieces[0].text.lower()
-        if self._leans_back(opening, [piece.text for piece in pieces[1:2]]) or opening in vocabulary.CONNECTIVES - {"so"}:
+        if self._leans_back(
+            opening, [piece.text for piece in pieces[1:2]]
+        ) or opening in vocabulary.CONNECTIVES - {"so"}:
             return UNCLEAR, []
         doubt = self._of_words(lowers, sum([piece.space for piece in pieces]))
         if not self._is_personal:
@@ -99,13 +126,18 @@ class Clarity:
         """Whether most sources have the noun early on, so that "the storm" is the same one in all."""
         if noun not in self._shared:
             count = sum(any(introduces(word, noun) for word in words) for words in self._openings)
-            self._shared[noun] = 2 * count > len(self._openings) and noun not in vocabulary.ONE_IN_EACH_ARTICLE
+            self._shared[noun] = (
+                2 * count > len(self._openings) and noun not in vocabulary.ONE_IN_EACH_ARTICLE
+            )
         return self._shared[noun]
 
     @cached_property
     def _openings(self) -> list[set[str]]:
         sentences = self.topic.sentences
-        return [{text.lower() for i in own[:4] for text in sentences[i].words.texts} for own in self.topic.sentences_of[:_SAMPLED_SOURCES]]
+        return [
+            {text.lower() for i in own[:4] for text in sentences[i].words.texts}
+            for own in self.topic.sentences_of[:_SAMPLED_SOURCES]
+        ]
 
 
 def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
@@ -119,8 +151,14 @@ def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
             continue
         word, lower, tag = piece.word, sentence.lowers[piece.word], sentence.tags[piece.word]
         if tag[0] == "N":
-            person |= lower in PERSON_NOUNS or sentence.ents[word].endswith("PERSON") or lower.endswith(("er", "ist", "or", "man"))
-            plural |= tag.endswith("S") or lower in ("police", "couple", "family") or sentence.deps[word] == "conj"
+            person |= (
+                lower in PERSON_NOUNS
+                or sentence.ents[word].endswith("PERSON")
+                or lower.endswith(("er", "ist", "or", "man"))
+            )
+            plural |= (
+                tag.endswith("S") or lower in ("police", "couple", "family") or sentence.deps[word] == "conj"
+            )
             thing = True
         elif tag in ("PRP", "PRP$"):
             missing = (
@@ -129,7 +167,11 @@ def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
                 or (lower in ("it", "its") and not thing and not _is_dummy(sentence, word))
             )
             # In "After his arrest, Kell ...", the subject comes late.
-            fits = sentence.ents[fronted].endswith("PERSON") if lower in vocabulary.SINGULAR_PRONOUNS else sentence.tags[fronted][0] == "N"
+            fits = (
+                sentence.ents[fronted].endswith("PERSON")
+                if lower in vocabulary.SINGULAR_PRONOUNS
+                else sentence.tags[fronted][0] == "N"
+            )
             looks_ahead = word < fronted and fits and not sentence.children(sentence.root, "ccomp")
             if missing and not looks_ahead:
                 if word not in sentence.quoted:
@@ -156,7 +198,12 @@ def _needs(sentence: Parsed, words: Sequence[int]) -> list[str]:
         if sentence.tags[word] in ("NN", "NNS") and _is_in_subject(sentence, word):
             children = [child for child in sentence.below[word] if child in kept and sentence.is_word(child)]
             definite = any(sentence.lowers[child] == "the" for child in children)
-            specified = any((child > word and sentence.deps[child] != "appos") or sentence.tags[child] in ("NNP", "JJS") or sentence.ents[child] != "O" and sentence.tags[child] != "CD" for child in children)
+            specified = any(
+                (child > word and sentence.deps[child] != "appos")
+                or sentence.tags[child] in ("NNP", "JJS")
+                or (sentence.ents[child] != "O" and sentence.tags[child] != "CD")
+                for child in children
+            )
             earlier = [sentence.lowers[w] for w in words if w < word and sentence.tags[w][0] == "N"]
             if definite and not specified and sentence.lowers[word] not in vocabulary.SELF_EXPLAINING:
                 if not any(introduces(noun, sentence.lowers[word]) for noun in earlier) and len(earlier) < 4:

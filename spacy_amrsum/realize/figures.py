@@ -22,7 +22,9 @@ _COUNTS = {
     }.items()
     for word in words.split()
 }
-_UNITS = frozenset("percent % year years month months week weeks day days hour hours mile miles km kilometers feet a.m. p.m. -".split())
+_UNITS = frozenset(
+    "percent % year years month months week weeks day days hour hours mile miles km kilometers feet a.m. p.m. -".split()
+)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _NO_COUNTS = frozenset("a an per each every once single first second third half".split())
 _NO_PLACES = WEEKDAYS | frozenset(MONTHS)
@@ -38,11 +40,17 @@ class Report(NamedTuple):
 
     def is_elsewhere(self, other: "Report") -> bool:
         """Whether each names a place that the other does not mention, as with two fires in two towns."""
-        return bool(self.places and other.places) and self.places.isdisjoint(other.names) and other.places.isdisjoint(self.names)
+        return (
+            bool(self.places and other.places)
+            and self.places.isdisjoint(other.names)
+            and other.places.isdisjoint(self.names)
+        )
 
 
 def report_of(texts: Sequence[str]) -> Report:
-    names = {word: text for word, text in enumerate(texts) if text[0].isupper() and text.lower() not in _NO_PLACES}
+    names = {
+        word: text for word, text in enumerate(texts) if text[0].isupper() and text.lower() not in _NO_PLACES
+    }
     places = (text for word, text in names.items() if word and texts[word - 1] in ("in", "near", "at", "off"))
     return Report(_counts(texts), frozenset(places), frozenset(names.values()))
 
@@ -53,7 +61,13 @@ def _counts(texts: Sequence[str]) -> dict[str, float]:
     found: dict[str, float] = {}
     end = 0
     for word, lower in enumerate(lowers if marks else ()):
-        if word < end or lower in _NO_COUNTS or lower in MONTHS or not is_number(lower) or _YEAR.fullmatch(lower):
+        if (
+            word < end
+            or lower in _NO_COUNTS
+            or lower in MONTHS
+            or not is_number(lower)
+            or _YEAR.fullmatch(lower)
+        ):
             continue
         value, end = constant_at(lowers, word)
         before, after = lowers[word - 1] if word else "", lowers[end] if end < len(lowers) else ""
@@ -61,7 +75,15 @@ def _counts(texts: Sequence[str]) -> dict[str, float]:
         if value[0] == '"' or before in MONTHS or before in ("$", "£", "€") or is_age or lower.endswith("th"):
             continue
         # "12 killed and 30 hurt" looks ahead; "killed 12 and hurt 30" looks back.
-        gap, kind = min((abs(place - word) + 0.5 * (place > word) + 2 * ("and" in lowers[min(place, word) : max(place, word)]), kind) for place, kind in marks)
+        gap, kind = min(
+            (
+                abs(place - word)
+                + 0.5 * (place > word)
+                + 2 * ("and" in lowers[min(place, word) : max(place, word)]),
+                kind,
+            )
+            for place, kind in marks
+        )
         if gap <= _REACH + 4 * ("toll" in lowers[:word]) and (after not in _UNITS or kind == "magnitude"):
             found.setdefault(kind, float(value))
     return found
@@ -84,8 +106,11 @@ class LatestFigures:
         """Whether later sources give other counts, and the last of them does not repeat this one."""
         day = self.topic.day(sentence)
         for kind, value in report.counts.items():
-            later = [(when, other.counts[kind]) for when, other in self._reports[kind]
-                     if day is not None and when > day and not report.is_elsewhere(other)]  # fmt: skip
+            later = [
+                (when, other.counts[kind])
+                for when, other in self._reports[kind]
+                if day is not None and when > day and not report.is_elsewhere(other)
+            ]
             if later and (max(later)[0], value) not in later:
                 return True
         return False

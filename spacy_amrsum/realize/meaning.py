@@ -23,7 +23,13 @@ def graph_of(draft: Draft, parsed: Mapping[int, Parsed]) -> Graph:
                 names = {other for other in sentence.linked[host] if nodes[other].kind == "name"}
                 left = kept - (sentence.nodes_in(range(edit.start, edit.end)) - {host, top} - names)
                 kept = left if sentence.reachable(top, left) == left else kept
-                _rename(nodes, edges, kept, host, _words(sentence, range(edit.end, max([edit.end + 1, *(nodes[n].end for n in names)]))))
+                _rename(
+                    nodes,
+                    edges,
+                    kept,
+                    host,
+                    _words(sentence, range(edit.end, max([edit.end + 1, *(nodes[n].end for n in names)]))),
+                )
     for edit in draft.edits:
         host = sentence.node_at(edit.shared[0]) if edit.donor >= 0 else None
         if host is not None and host in kept:
@@ -46,7 +52,9 @@ def _rename(nodes: list[Node], edges: list[Edge], kept: set[int], host: int, nam
         nodes.append(Node(name, "name"))
 
 
-def _graft(nodes: list[Node], edges: list[Edge], kept: set[int], top: int, host: int, donor: Parsed, edit: Edit) -> int:
+def _graft(
+    nodes: list[Node], edges: list[Edge], kept: set[int], top: int, host: int, donor: Parsed, edit: Edit
+) -> int:
     """Add the nodes of an edit's words. Returns the graph's top."""
     if edit.kind == "name":
         entity = donor.entity_at(edit.shared[1])
@@ -64,7 +72,9 @@ def _graft(nodes: list[Node], edges: list[Edge], kept: set[int], top: int, host:
         nodes.append(donor.graph.nodes[node])
     if anchor in taken:  # the description is itself the entity's concept, as "lawyer" may be
         edges.append(Edge(host, "mod", places[anchor]))
-    edges += [Edge(places[s], role, places[t]) for s, role, t in donor.graph.edges if s in places and t in places]
+    edges += [
+        Edge(places[s], role, places[t]) for s, role, t in donor.graph.edges if s in places and t in places
+    ]
     if edit.kind != "predicate" or donor.graph.top not in taken:
         return top
     kept.add(len(nodes))

@@ -14,10 +14,16 @@ def ordered(topic: Topic, drafts: Sequence[Draft], scores: Mapping[int, float]) 
     best_of_source: dict[int, float] = {}
     for draft in drafts:
         source = topic.sentences[draft.sentence].source
-        best_of_source[source] = max(best_of_source.get(source, 0.0), _opening_strength(topic, draft, scores, days))
+        best_of_source[source] = max(
+            best_of_source.get(source, 0.0), _opening_strength(topic, draft, scores, days)
+        )
 
     def place(draft: Draft) -> tuple[int, float, int]:
-        return topic.day(draft.sentence) or 0, -best_of_source[topic.sentences[draft.sentence].source], draft.sentence
+        return (
+            topic.day(draft.sentence) or 0,
+            -best_of_source[topic.sentences[draft.sentence].source],
+            draft.sentence,
+        )
 
     waiting = sorted(drafts, key=place)
     done = [max(waiting, key=lambda draft: _opening_strength(topic, draft, scores, days))]
@@ -25,7 +31,9 @@ def ordered(topic: Topic, drafts: Sequence[Draft], scores: Mapping[int, float]) 
     while waiting:
         # A sentence that leans on the one before it in its source follows that one.
         leaning = (d for d in waiting if d.doubt >= UNCLEAR and d.sentence == done[-1].sentence + 1)
-        done.append(next(leaning, None) or next((d for d in waiting if _is_prepared(topic, d, done)), waiting[0]))
+        done.append(
+            next(leaning, None) or next((d for d in waiting if _is_prepared(topic, d, done)), waiting[0])
+        )
         waiting.remove(done[-1])
     return done
 
@@ -41,7 +49,11 @@ def _opening_strength(topic: Topic, draft: Draft, scores: Mapping[int, float], d
 def _is_prepared(topic: Topic, draft: Draft, before: Sequence[Draft]) -> bool:
     source = topic.sentences[draft.sentence].source
     for noun, any_source in draft.needs:
-        usable = (d for d in before if any_source or (topic.sentences[d.sentence].source == source and d.sentence < draft.sentence))
+        usable = (
+            d
+            for d in before
+            if any_source or (topic.sentences[d.sentence].source == source and d.sentence < draft.sentence)
+        )
         if not any(introduces(piece.text.lower(), noun) for other in usable for piece in other.pieces):
             return False
     return True

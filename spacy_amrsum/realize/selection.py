@@ -36,7 +36,14 @@ class Chosen(NamedTuple):
 
 
 class Selection:
-    def __init__(self, writer: Writer, phrases: Phrases, weights: Floats, pool: Sequence[int], relations: Relations | None = None) -> None:
+    def __init__(
+        self,
+        writer: Writer,
+        phrases: Phrases,
+        weights: Floats,
+        pool: Sequence[int],
+        relations: Relations | None = None,
+    ) -> None:
         """`weights` has the worth of each phrase, then of each relation."""
         self.writer, self.phrases, self.weights, self.pool = writer, phrases, weights, pool
         self.relations = relations or {}
@@ -45,12 +52,19 @@ class Selection:
     def __call__(self, decoder: CoverageDecoder, budget: Budget) -> list[Chosen]:
         """The summary's sentences, in reading order."""
         if budget.keeps_everything:
-            everything = [Draft(i, (), whole(i, s, self.topic.lang)) for i, s in enumerate(self.topic.sentences)]
+            everything = [
+                Draft(i, (), whole(i, s, self.topic.lang)) for i, s in enumerate(self.topic.sentences)
+            ]
             return self._scored(everything)
         worth = self._word_worth()
         vectors = SentenceVectors(self.phrases)
-        like_leads = vectors.likeness(vectors.mean(np.array([s.position == 0 for s in self.topic.sentences], dtype=float)))
-        self.scores = {index: sum(values) / (len(values) + 6) * (0.1 + like_leads[index]) for index, values in worth.items()}
+        like_leads = vectors.likeness(
+            vectors.mean(np.array([s.position == 0 for s in self.topic.sentences], dtype=float))
+        )
+        self.scores = {
+            index: sum(values) / (len(values) + 6) * (0.1 + like_leads[index])
+            for index, values in worth.items()
+        }
         self.drafts = self.writer.drafts(worth)
         self.in_sentences = budget.max_sentences is not None
         self.limit = budget.max_sentences or budget.words(self.topic.word_count)
@@ -62,7 +76,9 @@ class Selection:
                 break
             for index, (draft, option) in enumerate(zip(self.drafts, self.options, strict=True)):
                 if draft.sentence in unclear:
-                    self.options[index] = option._replace(bonus=option.bonus - _UNPREPARED * value_of([option], self.weights))
+                    self.options[index] = option._replace(
+                        bonus=option.bonus - _UNPREPARED * value_of([option], self.weights)
+                    )
             chosen = self._best(decoder)
         return self._scored(self._arranged(self._filled(chosen)))
 
@@ -75,17 +91,30 @@ class Selection:
 
     def _concepts(self, drafts: Sequence[Draft]) -> list[set[int]]:
         phrases = self.phrases
-        ids = {index: phrases.words_of(index) for index in {piece.sentence for d in drafts for piece in d.pieces} - {-1}}
-        singles = [[n for s, word, _, _ in draft.pieces if s >= 0 and (n := ids[s][word]) >= 0] for draft in drafts]
+        ids = {
+            index: phrases.words_of(index)
+            for index in {piece.sentence for d in drafts for piece in d.pieces} - {-1}
+        }
+        singles = [
+            [n for s, word, _, _ in draft.pieces if s >= 0 and (n := ids[s][word]) >= 0] for draft in drafts
+        ]
         keys = phrases.keys[np.array([number for numbers in singles for number in numbers], dtype=np.int64)]
         pairs = phrases.find(pair_keys(keys[:-1], keys[1:])).tolist()
         found = []
-        for draft, numbers, (start, end) in zip(drafts, singles, pairwise(np.cumsum([0, *map(len, singles)]).tolist()), strict=True):
+        for draft, numbers, (start, end) in zip(
+            drafts, singles, pairwise(np.cumsum([0, *map(len, singles)]).tolist()), strict=True
+        ):
             concepts = {*numbers, *pairs[start : max(start, end - 1)]} - {-1}
             if self.relations:
                 kept = {(sentence, word) for sentence, word, _, _ in draft.pieces}
                 for index in {draft.sentence, *(edit.donor for edit in draft.edits)}:
-                    concepts.update([n for a, b, n in self.relations.get(index, ()) if (index, a) in kept and (index, b) in kept])
+                    concepts.update(
+                        [
+                            n
+                            for a, b, n in self.relations.get(index, ())
+                            if (index, a) in kept and (index, b) in kept
+                        ]
+                    )
             found.append(concepts)
         return found
 
@@ -97,14 +126,26 @@ class Selection:
         concepts = self._concepts(drafts)
         values = [sum([listed[concept] for concept in own]) for own in concepts]
         lengths = [draft.words for draft in drafts]
-        densities = sorted((value / length for value, length in zip(values, lengths, strict=True)), reverse=True)
+        densities = sorted(
+            (value / length for value, length in zip(values, lengths, strict=True)), reverse=True
+        )
         price = _WORD_PRICE * densities[len(densities) // 2] if self.in_sentences and drafts else 0.0
         options = []
-        for index, (draft, claimed) in enumerate(zip(drafts, claims(self.phrases, drafts, reports), strict=True)):
+        for index, (draft, claimed) in enumerate(
+            zip(drafts, claims(self.phrases, drafts, reports), strict=True)
+        ):
             loss = max(draft.doubt, _OUTDATED * latest.outdated(draft.sentence, reports[index]))
             share = _FUSION_BONUS * any(edit.fuses for edit in draft.edits) - loss
             bonus = share * values[index] - price * lengths[index]
-            options.append(Option(draft.sentence, 1 if self.in_sentences else lengths[index], concepts[index], bonus, claimed))
+            options.append(
+                Option(
+                    draft.sentence,
+                    1 if self.in_sentences else lengths[index],
+                    concepts[index],
+                    bonus,
+                    claimed,
+                )
+            )
         return options
 
     def _arranged(self, chosen: Sequence[int]) -> list[Draft]:
@@ -139,10 +180,18 @@ class Selection:
                 if option.group in used or option.cost > left or not fresh:
                     continue
                 follows = draft.sentence - 1 in used and self.topic.sentences[draft.sentence].position > 0
-                reads_well = (draft.doubt < UNCLEAR or (follows and draft.doubt < UNSAFE)) and claimed.isdisjoint(option.claims)
+                reads_well = (
+                    draft.doubt < UNCLEAR or (follows and draft.doubt < UNSAFE)
+                ) and claimed.isdisjoint(option.claims)
                 # Exactly N sentences, or any summary at all, is worth an unclear sentence.
                 if reads_well or ((self.in_sentences or not chosen) and draft.doubt < UNSAFE):
-                    offers.append((reads_well, (1.1 - draft.doubt) * float(self.weights[list(fresh)].sum()) / option.cost, -index))
+                    offers.append(
+                        (
+                            reads_well,
+                            (1.1 - draft.doubt) * float(self.weights[list(fresh)].sum()) / option.cost,
+                            -index,
+                        )
+                    )
             if not offers:
                 break
             chosen = [*chosen, -max(offers)[2]]

@@ -15,9 +15,13 @@ SAYING = _words("say tell report announce add state confirm note explain write a
 """Whoever said that X happened on Monday also said that X happened."""
 
 DENYING = _words("deny dispute doubt refute")
-ATTRIBUTING = SAYING | DENYING | _words(
-    """according accuse allege argue assert believe charge cite claim contend estimate
+ATTRIBUTING = (
+    SAYING
+    | DENYING
+    | _words(
+        """according accuse allege argue assert believe charge cite claim contend estimate
     expect fear forecast insist maintain predict quote suggest suspect think warn"""
+    )
 )
 HEDGES = _words(
     """allegedly apparently arguably likely maybe perhaps possibly presumably probably purportedly
@@ -55,10 +59,21 @@ CONNECTIVES = _words(
     besides separately additionally indeed thus therefore similarly likewise anyway plus"""
 )
 CONNECTIVE_PHRASES = (
-    ("in", "addition"), ("in", "fact"), ("of", "course"), ("in", "the", "meantime"), ("even", "so"),
-    ("at", "the", "same", "time"), ("on", "the", "other", "hand"), ("for", "example"), ("for", "instance"),
-    ("as", "a", "result"), ("in", "turn"), ("by", "contrast"), ("in", "contrast"), ("what", "'s", "more"),
-)  # fmt: skip
+    ("in", "addition"),
+    ("in", "fact"),
+    ("of", "course"),
+    ("in", "the", "meantime"),
+    ("even", "so"),
+    ("at", "the", "same", "time"),
+    ("on", "the", "other", "hand"),
+    ("for", "example"),
+    ("for", "instance"),
+    ("as", "a", "result"),
+    ("in", "turn"),
+    ("by", "contrast"),
+    ("in", "contrast"),
+    ("what", "'s", "more"),
+)
 POINTING_BACK = _words(
     """this that these those such both neither either another other others instead then later earlier
     otherwise elsewhere there here afterward afterwards or nor"""
@@ -78,13 +93,21 @@ ONE_IN_EACH_ARTICLE = _words(
 )
 """Another source's study, or man, is likely to be another one."""
 KINDS_OF_THING = (
-    _words("storm hurricane typhoon cyclone tornado"), _words("quake earthquake temblor tremor"),
-    _words("blast explosion bomb bombing attack explode"), _words("fire blaze wildfire"),
-    _words("crash accident collision wreck"), _words("plane jet aircraft airliner flight"),
-    _words("ship vessel boat tanker ferry submarine"), _words("shooting attack massacre killing shoot"),
-    _words("agreement deal accord pact treaty agree"), _words("study research report finding"),
-    _words("bill law legislation measure"), _words("company firm inc. corp. co."),
-    _words("meeting summit conference talk meet"), _words("disease virus illness outbreak"),
-    _words("suit lawsuit sue case trial"), _words("decision ruling rule decide"),
-)  # fmt: skip
+    _words("storm hurricane typhoon cyclone tornado"),
+    _words("quake earthquake temblor tremor"),
+    _words("blast explosion bomb bombing attack explode"),
+    _words("fire blaze wildfire"),
+    _words("crash accident collision wreck"),
+    _words("plane jet aircraft airliner flight"),
+    _words("ship vessel boat tanker ferry submarine"),
+    _words("shooting attack massacre killing shoot"),
+    _words("agreement deal accord pact treaty agree"),
+    _words("study research report finding"),
+    _words("bill law legislation measure"),
+    _words("company firm inc. corp. co."),
+    _words("meeting summit conference talk meet"),
+    _words("disease virus illness outbreak"),
+    _words("suit lawsuit sue case trial"),
+    _words("decision ruling rule decide"),
+)
 """Nouns that may introduce one another: after "a hurricane", "the storm" is clear."""

@@ -8,7 +8,9 @@ from spacy_amrsum.text.boundaries import CLOSERS, TERMINALS
 from spacy_amrsum.text.sentences import Sentence
 
 _TIGHT = frozenset([",", ".", ";", ":", "!", "?", ")", "'s", "’s"])
-_MAY_BE_SET_OFF = frozenset("appos relcl acl advcl prep parataxis conj cc ccomp npadvmod advmod amod intj dep xcomp".split())
+_MAY_BE_SET_OFF = frozenset(
+    "appos relcl acl advcl prep parataxis conj cc ccomp npadvmod advmod amod intj dep xcomp".split()
+)
 # Sources differ in their quotation marks, and a summary should not.
 _PLAIN_MARKS = str.maketrans("“”‘’", "\"\"''")
 
@@ -17,7 +19,9 @@ def whole(index: int, sentence: Sentence, lang: str = "en") -> list[Piece]:
     texts = sentence.words.texts
     if lang == "en":
         texts = [text if text.isascii() else text.translate(_PLAIN_MARKS) for text in texts]
-    return [Piece(index, word, *pair) for word, pair in enumerate(zip(texts, sentence.words.spaces, strict=True))]
+    return [
+        Piece(index, word, *pair) for word, pair in enumerate(zip(texts, sentence.words.spaces, strict=True))
+    ]
 
 
 def added(text: str) -> Piece:
@@ -46,7 +50,7 @@ class Wording:
             at = max(at, edit.end)
             if edit.donor >= 0:
                 opens = not written
-                if edit.start == 0 and not opens or (edit.start == edit.end == 0):
+                if (edit.start == 0 and not opens) or (edit.start == edit.end == 0):
                     own = [self._uncapitalized(own[0]), *own[1:]]
                 _append(written, self._taken(edit))
             elif edit.kind == "aside" and written and self._needs_comma(index, dropped, written[-1], at):
@@ -68,7 +72,11 @@ class Wording:
 
     def _uncapitalized(self, piece: Piece) -> Piece:
         sentence = self.parsed[piece.sentence]
-        is_name = sentence.tags[0].startswith("NNP") or sentence.ents[0] not in ("O", "B-CARDINAL") or not piece.text.istitle()
+        is_name = (
+            sentence.tags[0].startswith("NNP")
+            or sentence.ents[0] not in ("O", "B-CARDINAL")
+            or not piece.text.istitle()
+        )
         is_name |= sentence.deps[0] in ("compound", "nmod") and sentence.texts[1].istitle()
         return piece if is_name and sentence.tags[0] != "DT" else piece._replace(text=piece.text.lower())
 
@@ -77,7 +85,11 @@ class Wording:
         for head, phrase, before, after in self._phrases_set_off(index):
             if head not in dropped:
                 kept = [word for word in phrase if word not in dropped]
-                ends_here = left.sentence == index and kept[-1] <= left.word <= phrase.stop + 1 and phrase.stop <= right
+                ends_here = (
+                    left.sentence == index
+                    and kept[-1] <= left.word <= phrase.stop + 1
+                    and phrase.stop <= right
+                )
                 if (after and ends_here) or (before and kept[0] == right):
                     return True
         return False
@@ -91,10 +103,18 @@ class Wording:
                 if dep in _MAY_BE_SET_OFF and (phrase := sentence.phrase(head)):
                     fronted = head < sentence.heads[head]
                     before = texts[phrase.start - 1] == "," and not (fronted and dep in ("advmod", "amod"))
-                    after = texts[phrase.stop] == "," and (fronted or (before and dep not in ("conj", "cc", "ccomp")))
+                    after = texts[phrase.stop] == "," and (
+                        fronted or (before and dep not in ("conj", "cc", "ccomp"))
+                    )
                     if dep == "prep" and not fronted:
                         # The comma before a plain "in ..." closes the phrase before it.
-                        before = after = before and sentence.lowers[phrase.start] in ("according", "including", "such", "with", "despite")
+                        before = after = before and sentence.lowers[phrase.start] in (
+                            "according",
+                            "including",
+                            "such",
+                            "with",
+                            "despite",
+                        )
                     if before or after:
                         found.append((head, phrase, before and dep not in ("ccomp", "xcomp"), after))
             self._set_off[index] = found

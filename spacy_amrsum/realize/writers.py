@@ -43,7 +43,9 @@ class WholeSentences:
 
     def drafts(self, worth: Worth) -> list[Draft]:
         topic = self.topic
-        return [Draft(i, (), whole(i, topic.sentences[i], topic.lang), self.clarity.of_whole(i)) for i in worth]
+        return [
+            Draft(i, (), whole(i, topic.sentences[i], topic.lang), self.clarity.of_whole(i)) for i in worth
+        ]
 
     def arrange(self, drafts: Sequence[Draft], scores: Mapping[int, float]) -> list[Draft]:
         return ordered(self.topic, drafts, scores)
@@ -79,9 +81,17 @@ class Rewriter:
         days = list(cuts.day_cuts(sentence))
         always = [*filter(None, [cuts.opening_connective(sentence)]), *cuts.inner_connectives(sentence)]
         always += days if self.topic.spans_days else []
-        optional = [*cuts.optional_cuts(sentence), *(day for day in days if day not in always)] if self.compress else []
+        optional = (
+            [*cuts.optional_cuts(sentence), *(day for day in days if day not in always)]
+            if self.compress
+            else []
+        )
         optional.sort(key=lambda cut: sum(worth[index][cut.start : cut.end]) / (cut.end - cut.start))
-        sets = [list(chosen) for size in range(_COMBINED_CUTS + 1) for chosen in combinations(optional[:_COMBINED_CUTS], size)]
+        sets = [
+            list(chosen)
+            for size in range(_COMBINED_CUTS + 1)
+            for chosen in combinations(optional[:_COMBINED_CUTS], size)
+        ]
         sets += [optional[:size] for size in range(_COMBINED_CUTS + 1, len(optional) + 1)]
         versions = {}
         for chosen in sets:
@@ -97,12 +107,16 @@ class Rewriter:
             edits += [name for name in names if name.end - 1 not in dropped]
             yield edits
             if number in (0, 1, len(versions) - 1):
-                yield from ([*edits, fusion] for fusion in fusions[:_FUSIONS] if _fits(fusion, edits, dropped))
+                yield from (
+                    [*edits, fusion] for fusion in fusions[:_FUSIONS] if _fits(fusion, edits, dropped)
+                )
 
     def arrange(self, drafts: Sequence[Draft], scores: Mapping[int, float]) -> list[Draft]:
         in_order = ordered(self.topic, drafts, scores)
         return [
-            draft if edits == list(draft.edits) else draft._replace(edits=edits, pieces=self.wording(draft.sentence, edits))
+            draft
+            if edits == list(draft.edits)
+            else draft._replace(edits=edits, pieces=self.wording(draft.sentence, edits))
             for draft, edits in zip(in_order, shortened(in_order, self.entities), strict=True)
         ]
 
@@ -112,11 +126,17 @@ class Rewriter:
 
 def _outermost(edits: list[Edit]) -> list[Edit]:
     distinct = list(dict.fromkeys(edits))
-    return [a for a in distinct if not any(b.start <= a.start and a.end <= b.end and b[1:3] != a[1:3] for b in distinct)]
+    return [
+        a
+        for a in distinct
+        if not any(b.start <= a.start and a.end <= b.end and b[1:3] != a[1:3] for b in distinct)
+    ]
 
 
 def _fits(fusion: Edit, edits: Sequence[Edit], dropped: frozenset[int]) -> bool:
     if fusion.shared[0] in dropped or any(edit.start < fusion.start < edit.end for edit in edits):
         return False
     # A name that another edit spells out has its title already.
-    return fusion.kind != "description" or all(edit.kind != "name" or edit.shared[0] != fusion.shared[0] for edit in edits)
+    return fusion.kind != "description" or all(
+        edit.kind != "name" or edit.shared[0] != fusion.shared[0] for edit in edits
+    )

@@ -40,8 +40,14 @@ class Citation:
         return _span(self._doc, self._offset + self.start, self._offset + self.end)
 
     def to_dict(self) -> dict[str, Any]:
-        own = {"source": self.source, "source_index": self.source_index, "start": self.start, "end": self.end,
-               "text": self.text, "kept": [list(part) for part in self.kept]}  # fmt: skip
+        own = {
+            "source": self.source,
+            "source_index": self.source_index,
+            "start": self.start,
+            "end": self.end,
+            "text": self.text,
+            "kept": [list(part) for part in self.kept],
+        }
         # A source's key that clashes with one of ours is kept under another name.
         return own | {f"source_{key}" if key in own else key: value for key, value in self.meta.items()}
 
@@ -90,8 +96,13 @@ class Summary:
 
     def to_dict(self) -> dict[str, Any]:
         sentences = [sentence.to_dict() for sentence in self.sentences]
-        return {"summary": self.text, "method": self.method, "sentences": sentences,
-                "notes": list(self.notes), "format": FORMAT}  # fmt: skip
+        return {
+            "summary": self.text,
+            "method": self.method,
+            "sentences": sentences,
+            "notes": list(self.notes),
+            "format": FORMAT,
+        }
 
     def to_doc(self, nlp: Language) -> Doc:
         """The summary, tokenized and with its sentence boundaries. Run later steps with `nlp(doc)`."""
@@ -108,14 +119,17 @@ class Summary:
         for sentence in self.sentences:
             for citation in sentence.citations:
                 cited.setdefault(citation.source_index, citation)
-            numbers = sorted({list(cited).index(citation.source_index) + 1 for citation in sentence.citations})
+            numbers = sorted(
+                {list(cited).index(citation.source_index) + 1 for citation in sentence.citations}
+            )
             marked.append(f"{sentence.text} " + "".join(f"[{number}]" for number in numbers))
         references = [
-            f"[{number}] " + ", ".join(
+            f"[{number}] "
+            + ", ".join(
                 " ".join(str(part).split())
                 for part in (citation.source, *(citation.meta.get(key) for key in ("title", "date", "url")))
                 if part not in (None, "")
             )
             for number, citation in enumerate(cited.values(), 1)
-        ]  # fmt: skip
+        ]
         return "\n".join([" ".join(marked), "", *references]).strip()

@@ -91,7 +91,7 @@ def _trails(paragraph: Words, index: int, inside: set[int]) -> bool:
     text = paragraph.texts[index]
     if text in CLOSERS:
         return not paragraph.spaces[index - 1] or index in inside
-    return text == ";" or text[0] in TERMINALS and text[-1] in TERMINALS
+    return text == ";" or (text[0] in TERMINALS and text[-1] in TERMINALS)
 
 
 def _is_boundary(texts: list[str], spaces: list[bool], stop: int, after: int) -> bool:

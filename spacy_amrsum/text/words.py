@@ -57,14 +57,18 @@ def text_of(doc: Doc) -> str:
     """`doc.text`, but faster, as it makes no Token objects."""
     orths, spaces = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T.tolist()
     strings = {orth: doc.vocab.strings[orth] for orth in set(orths)}
-    return "".join([strings[orth] + " " if space else strings[orth] for orth, space in zip(orths, spaces, strict=True)])
+    return "".join(
+        [strings[orth] + " " if space else strings[orth] for orth, space in zip(orths, spaces, strict=True)]
+    )
 
 
 def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
     """The words of each range of tokens."""
     ranges = list(ranges)
     # One short range of a long Doc should not cost as much as the whole Doc.
-    begin, finish = (ranges[0] if len(ranges) == 1 and 20 * (ranges[0][1] - ranges[0][0]) < len(doc) else (0, len(doc)))
+    begin, finish = (
+        ranges[0] if len(ranges) == 1 and 20 * (ranges[0][1] - ranges[0][0]) < len(doc) else (0, len(doc))
+    )
     table = (doc if finish - begin == len(doc) else doc[begin:finish]).to_array([ORTH, IDX]).reshape(-1, 2)
     strings = doc.vocab.strings
     forms: dict[int, tuple[str, int]] = {}

@@ -63,7 +63,9 @@ class Upstream:
 
 
 class TopicCorpus:
-    def __init__(self, parts: Sequence[tuple[Path, float, int]], stages: dict[str, str] | None, pairing: Pairing | None) -> None:
+    def __init__(
+        self, parts: Sequence[tuple[Path, float, int]], stages: dict[str, str] | None, pairing: Pairing | None
+    ) -> None:
         """Each part is a path, its topics' weight, and how many of them to use: 0 for all."""
         self.parts, self.stages, self.pairing = parts, stages, pairing
         self._examples: list[Example] = []
@@ -88,4 +90,8 @@ class TopicCorpus:
                     raise AmrsumError(f"{path}, line {topic.number}: {error}") from error
                 references = topic.fields["references"]
                 if len(Workspace.of(doc).topic.sentences):
-                    yield upstream.example(doc, references, weight) if upstream else topic_example(doc, references, weight)
+                    yield (
+                        upstream.example(doc, references, weight)
+                        if upstream
+                        else topic_example(doc, references, weight)
+                    )

@@ -37,21 +37,33 @@ class Pairing:
         if self.measure not in MEASURES or self.sentences < 1:
             raise AmrsumError(f"a pairing takes one of {', '.join(MEASURES)}, and at least one sentence")
 
-    def __call__(self, phrases: Phrases, references: Sequence[Parsed], all_graphs: Callable[[], Sequence[Graph]]) -> list[list[int]]:
+    def __call__(
+        self, phrases: Phrases, references: Sequence[Parsed], all_graphs: Callable[[], Sequence[Graph]]
+    ) -> list[list[int]]:
         """`all_graphs` parses the whole topic, which only two of the measures need."""
         if self.measure in ("smatch", "coverage"):
             graphs = all_graphs()
             concepts = [Labels.of_sentence(graph).nodes for graph in graphs]
             if self.measure == "coverage":
-                return [self._covering(Labels.of_sentence(reference.graph).nodes, concepts) for reference in references]
+                return [
+                    self._covering(Labels.of_sentence(reference.graph).nodes, concepts)
+                    for reference in references
+                ]
             return [self._best(_smatch(reference.graph, graphs, concepts)) for reference in references]
         words = [phrases.find(word_keys("en", reference.texts)) for reference in references]
         if self.measure == "lcs":
-            sentences = [[n for n in phrases.words_of(index) if n >= 0] for index in range(len(phrases.lengths))]
-            return [self._best(np.array([common_subsequence(own.tolist(), s) for s in sentences], dtype=float)) for own in words]
+            sentences = [
+                [n for n in phrases.words_of(index) if n >= 0] for index in range(len(phrases.lengths))
+            ]
+            return [
+                self._best(np.array([common_subsequence(own.tolist(), s) for s in sentences], dtype=float))
+                for own in words
+            ]
         vectors = SentenceVectors(phrases)
         counts = [np.bincount(own[own >= 0], minlength=phrases.singles) for own in words]
-        return [self._best(vectors.likeness((count > 0) * vectors.rarity * ~phrases.is_stop)) for count in counts]
+        return [
+            self._best(vectors.likeness((count > 0) * vectors.rarity * ~phrases.is_stop)) for count in counts
+        ]
 
     def _best(self, scores: Floats) -> list[int]:
         best: list[int] = np.argsort(-scores, kind="stable")[: self.sentences].tolist()
@@ -62,7 +74,9 @@ class Pairing:
         missing = set(wanted)
         for _ in range(min(self.sentences, len(concepts))):
             others = (index for index in range(len(concepts)) if index not in chosen)
-            chosen.append(max(others, key=lambda index: (len(missing & concepts[index]), len(wanted & concepts[index]))))
+            chosen.append(
+                max(others, key=lambda index: (len(missing & concepts[index]), len(wanted & concepts[index])))
+            )
             missing -= concepts[chosen[-1]]
         return chosen
 

@@ -39,7 +39,9 @@ def _read(nlp: Language, corpus: dict[str, Any]) -> Iterable[Annotated]:
     return (Annotated(words.texts, words.spaces) for words in corpus_sentences(Path(corpus["topics"])))
 
 
-def prepare_parser(corpora: Iterable[dict[str, Any]], output: Path, lexicons: Path | None, base: Lexicon | None) -> None:
+def prepare_parser(
+    corpora: Iterable[dict[str, Any]], output: Path, lexicons: Path | None, base: Lexicon | None
+) -> None:
     """Each corpus has a path under `graphs`, `syntax` or `topics`, and may have:
 
     `weight`: how often an epoch shows its labels. `teaching`: how often a teacher labels its text.
@@ -60,7 +62,9 @@ def prepare_parser(corpora: Iterable[dict[str, Any]], output: Path, lexicons: Pa
         raise AmrsumError("the parser's corpora hold no AMR graph")
     lexicon, anchors = learn_lexicon(base or (read_lexicons(lexicons) if lexicons else Lexicon()), sentences)
     arrays, types = encode(lexicon, sentences, anchors)
-    arrays["weights"], arrays["teaching_weights"], arrays["styles"] = np.array(settings, dtype=np.float32).T.copy()
+    arrays["weights"], arrays["teaching_weights"], arrays["styles"] = np.array(
+        settings, dtype=np.float32
+    ).T.copy()
     output.mkdir(parents=True, exist_ok=True)
     np.savez_compressed(output / "arrays.npz", allow_pickle=False, **arrays)
     (output / LEXICON).write_bytes(lexicon.to_bytes())

@@ -22,9 +22,14 @@ def amr_corpus(path: str) -> Reader:
 
 @registry.readers("spacy_amrsum.TopicCorpus.v1")
 def topic_corpus(
-    path: str, extra: str | None = None, extra_weight: float = 0.25, extra_limit: int = 0,
-    clusterer: str | None = None, annotator: str = "default", pairing: Any = None,
-) -> Reader:  # fmt: skip
+    path: str,
+    extra: str | None = None,
+    extra_weight: float = 0.25,
+    extra_limit: int = 0,
+    clusterer: str | None = None,
+    annotator: str = "default",
+    pairing: Any = None,
+) -> Reader:
     """Topics with references. `extra` is a second corpus, whose topics count for less.
 
     Given the weights of a `clusterer` and an `annotator`, topics come with their source
@@ -33,7 +38,9 @@ def topic_corpus(
     from spacy_amrsum.training.corpora import TopicCorpus
 
     parts = [(Path(path), 1.0, 0), *([(Path(extra), extra_weight, extra_limit)] if extra else [])]
-    return TopicCorpus(parts, {"clusterer": clusterer, "annotator": annotator} if clusterer else None, pairing)
+    return TopicCorpus(
+        parts, {"clusterer": clusterer, "annotator": annotator} if clusterer else None, pairing
+    )
 
 
 @registry.misc("spacy_amrsum.Pairing.v1")

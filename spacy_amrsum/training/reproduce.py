@@ -31,15 +31,29 @@ def tables(config: Path, corpus: Path, trained: Path, words: int) -> str:
         if measure == "vsm":
             summaries["Clusters"] = [nlp(_doc(nlp, topic, words))._.summary.text for topic in topics]
             summaries["VSM (diagnostic)"] = [_paired_summary(nlp, topic, words) for topic in topics]
-    columns = [f"{kind}{part} {name.upper()}" for part in ("node", "edge") for kind in ("", "oracle ") for name in _PRF]
+    columns = [
+        f"{kind}{part} {name.upper()}"
+        for part in ("node", "edge")
+        for kind in ("", "oracle ")
+        for name in _PRF
+    ]
     measures = [f"{name.upper()} {part.upper()}" for name in NAMES for part in _PRF]
     copied = [f"copied {n}-grams" for n in (1, 2, 3)]
-    return "\n".join([
-        "Table 1. Summary graphs against the graphs of reference sentences.", "", *_head(["Pairs", *columns]), *graph_rows, "",
-        "Table 2. Summaries.", "", *_head(["Sentences from", *measures, *copied]),
-        *(_row(name, _summary_scores(texts, topics, words)) for name, texts in summaries.items()), "",
-        "A diagnostic row picks its source sentences with the references, so no user can get it.",
-    ])  # fmt: skip
+    return "\n".join(
+        [
+            "Table 1. Summary graphs against the graphs of reference sentences.",
+            "",
+            *_head(["Pairs", *columns]),
+            *graph_rows,
+            "",
+            "Table 2. Summaries.",
+            "",
+            *_head(["Sentences from", *measures, *copied]),
+            *(_row(name, _summary_scores(texts, topics, words)) for name, texts in summaries.items()),
+            "",
+            "A diagnostic row picks its source sentences with the references, so no user can get it.",
+        ]
+    )
 
 
 def _head(names: Sequence[str]) -> list[str]:
@@ -68,16 +82,25 @@ def _graph_scores(nlp: Language, topics: Sequence[TopicLine], measure: str) -> l
     planner, upstream = extractor.planner, _upstream(nlp, measure)
     extractor.ready()
     rows: dict[str, list[dict[str, float]]] = {"decoded": [], "oracle": []}
-    for doc, gold in with_gold(upstream.example(_doc(nlp, topic), topic.fields["references"], 1.0) for topic in topics):
+    for doc, gold in with_gold(
+        upstream.example(_doc(nlp, topic), topic.fields["references"], 1.0) for topic in topics
+    ):
         work = Workspace.of(doc)
         rows["decoded"] += planner.score(work, planner(work), gold)
         rows["oracle"] += planner.score(work, planner.oracle(work, gold), gold)
-    return [mean(row[f"{part}_{name}"] for row in found) for part in ("node", "edge") for found in rows.values() for name in _PRF]
+    return [
+        mean(row[f"{part}_{name}"] for row in found)
+        for part in ("node", "edge")
+        for found in rows.values()
+        for name in _PRF
+    ]
 
 
 def _paired_summary(nlp: Language, topic: TopicLine, words: int) -> str:
     """The summary from source sentences that were picked to match the first reference."""
-    doc = _upstream(nlp, "vsm").example(_doc(nlp, topic, words), topic.fields["references"][:1], 1.0).predicted
+    doc = (
+        _upstream(nlp, "vsm").example(_doc(nlp, topic, words), topic.fields["references"][:1], 1.0).predicted
+    )
     return str(nlp.get_pipe("amr_realizer")(nlp.get_pipe("amr_graph_extractor")(doc))._.summary.text)
 
 
@@ -85,8 +108,15 @@ def _summary_scores(texts: Sequence[str], topics: Sequence[TopicLine], words: in
     pairs = list(zip(texts, topics, strict=True))
     scores = [rouge(text, topic.fields["references"], words) for text, topic in pairs]
     sources = [[s if isinstance(s, str) else s["text"] for s in topic.fields["sources"]] for topic in topics]
-    copied = [sum((copied_share(*pair, n) for pair in zip(texts, sources, strict=True)), Overlap()) for n in (1, 2, 3)]
+    copied = [
+        sum((copied_share(*pair, n) for pair in zip(texts, sources, strict=True)), Overlap())
+        for n in (1, 2, 3)
+    ]
     return [
-        *(mean(getattr(score[name], part) for score in scores) for name in NAMES for part in ("precision", "recall", "f")),
+        *(
+            mean(getattr(score[name], part) for score in scores)
+            for name in NAMES
+            for part in ("precision", "recall", "f")
+        ),
         *(overlap.precision for overlap in copied),
     ]

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from functools import cache
-from os.path import commonprefix
+from os.path import commonpath
 from typing import NamedTuple
 
 from spacy_amrsum.amr.graph import Graph
@@ -134,11 +134,14 @@ def _by_spelling(alignment: _Alignment, derivable: Callable[[str], dict[str, int
             options[index] = _concept_options(node.label.lower(), lowers, derivable)
             if names := alignment.children(index, ["name"]):
                 # "The city of Rome" has a word for `city`; a "city" far from "Rome" is another one.
-                near = [o.anchor.start for o in _name_options(alignment.graph.nodes[names[0]].label, alignment)]
+                near = [
+                    o.anchor.start for o in _name_options(alignment.graph.nodes[names[0]].label, alignment)
+                ]
                 options[index] = [
-                    _Option(o.score - 1, o.anchor) for o in options[index]
+                    _Option(o.score - 1, o.anchor)
+                    for o in options[index]
                     if o.score > 3 and any(abs(o.anchor.start - start) < 5 for start in near)
-                ]  # fmt: skip
+                ]
     alignment.assign(options)
 
 
@@ -151,7 +154,7 @@ def _concept_options(
     first, *rest = stem.split("-")
     options = []
     for index, lower in enumerate(lowers):
-        shared = len(commonprefix([lower, first])) if lower[0] == first[:1] else 0
+        shared = len(commonpath([lower, first])) if lower[0] == first[:1] else 0
         if concept in derivable(lower):
             score = 4.0 if lower == stem or shared >= len(first) - 1 else 3.8
         elif rest and rest[0] in lowers[index + 1 : index + 3] and shared >= max(2, len(first) - 1):
@@ -171,7 +174,7 @@ def _number_options(value: str, numbers: dict[int, tuple[str, int]], lowers: Seq
         found = constant.strip('"')
         if found == value:
             score = 3.0 if lowers[index] in ("a", "an", "per", "each", "every") else 4.2
-        elif len(digits) > 1 and lowers[index][0].isdigit() or value[:1].isdigit() and end > index + 1:
+        elif (len(digits) > 1 and lowers[index][0].isdigit()) or (value[:1].isdigit() and end > index + 1):
             # Silver graphs often garble a figure, and the text is right.
             score = 3 * SequenceMatcher(None, digits, found.replace(".", "").strip("0")).ratio()
         else:
@@ -196,7 +199,9 @@ def _name_options(name: str, alignment: _Alignment) -> list[_Option]:
                 options.append(_Option(score, Anchor(start, end, True)))
             elif other and before + other.lower().replace(" ", "") == wanted:
                 options.append(_Option(score, Anchor(start, end, True, looked_up=True)))
-            elif bare[end - 1] and not (alignment.texts[start].islower() or alignment.texts[end - 1].islower()):
+            elif bare[end - 1] and not (
+                alignment.texts[start].islower() or alignment.texts[end - 1].islower()
+            ):
                 guesses.append((spelled, Anchor(start, end, True)))
             before = spelled
             if len(before) > len(wanted) + 4:
@@ -216,8 +221,11 @@ def _wrappers(alignment: _Alignment) -> None:
             leaders = alignment.children(index, ["name", *roles])
             if label in _WRAPPERS:
                 above = [(s, r) for s, r, t in graph.edges if t == index and r[:3] in ("ARG", "man")]
-                leaders += [s for s, _ in sorted(above, key=lambda e: _agent_rank(alignment, *e))
-                            if _agent_rank(alignment, s, "") < 2]  # fmt: skip
+                leaders += [
+                    s
+                    for s, _ in sorted(above, key=lambda e: _agent_rank(alignment, *e))
+                    if _agent_rank(alignment, s, "") < 2
+                ]
             if label in ("more", "most"):
                 degrees = [s for s, r, t in graph.edges if t == index and r == "ARG3"]
                 leaders += [
@@ -248,7 +256,9 @@ def _by_cooccurrence(alignments: Sequence[_Alignment]) -> None:
         for node in alignment.open_concepts():
             label = alignment.graph.nodes[node].label
             if label not in _WRAPPERS and not alignment.children(node, ["name"]):
-                near = [(i, (label, alignment.lowers[i]), 1 / (1 + alignment.distance(node, i))) for i in words]
+                near = [
+                    (i, (label, alignment.lowers[i]), 1 / (1 + alignment.distance(node, i))) for i in words
+                ]
                 problems.append((alignment, node, near))
     strength: dict[tuple[str, str], float] = defaultdict(lambda: 0.05)
     for _ in range(_EM_ROUNDS):

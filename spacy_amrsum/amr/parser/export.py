@@ -32,11 +32,14 @@ def export(network: Network) -> dict[str, bytes]:
 
 
 def restore(files: dict[str, bytes], lexicon: Lexicon) -> Network:
-    stored = {tensor.name: tensor for tensor in onnx.load_from_string(files["network.onnx"]).graph.initializer}
+    stored = {
+        tensor.name: tensor for tensor in onnx.load_from_string(files["network.onnx"]).graph.initializer
+    }
     state = unpack(files["trainable.safetensors"])
     for name in _TABLES:
         values, zero, scale = (
-            torch.tensor(to_array(stored[f"{name}_{part}"])).float() for part in ("quantized", "zero_point", "scale")
+            torch.tensor(to_array(stored[f"{name}_{part}"])).float()
+            for part in ("quantized", "zero_point", "scale")
         )
         state[name] = (values - zero) * scale
     network = Network(lexicon.inventory(), Sizes())
@@ -44,17 +47,24 @@ def restore(files: dict[str, bytes], lexicon: Lexicon) -> Network:
     return network
 
 
-def _trace(module: torch.nn.Module, example: tuple[torch.Tensor, ...], inputs: dict[str, int], outputs: list[str]) -> bytes:
+def _trace(
+    module: torch.nn.Module, example: tuple[torch.Tensor, ...], inputs: dict[str, int], outputs: list[str]
+) -> bytes:
     """`inputs` gives, for each input, how many of its first axes vary."""
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # Only the tracing exporter passes packed sequences to ONNX's LSTM.
         torch.onnx.export(
-            module, example, buffer, dynamo=False, opset_version=17,  # type: ignore[arg-type]
-            input_names=list(inputs), output_names=outputs,
+            module,
+            example,
+            buffer,
+            dynamo=False,
+            opset_version=17,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            output_names=outputs,
             dynamic_axes={name: {axis: f"{name}{axis}" for axis in range(n)} for name, n in inputs.items()},
-        )  # fmt: skip
+        )
     model = onnx.load_from_string(buffer.getvalue())
     for output in model.graph.output:
         for dimension in output.type.tensor_type.shape.dim:
@@ -75,6 +85,12 @@ def _quantize(data: bytes) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "network.onnx"
         # Seven-bit weights cannot overflow on processors without VNNI.
-        quantize_dynamic(model, path, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True,
-                         nodes_to_quantize=pinned)  # fmt: skip
+        quantize_dynamic(
+            model,
+            path,
+            weight_type=QuantType.QInt8,
+            per_channel=True,
+            reduce_range=True,
+            nodes_to_quantize=pinned,
+        )
         return path.read_bytes()

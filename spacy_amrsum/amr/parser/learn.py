@@ -37,7 +37,10 @@ class Corpus:
     def __init__(self, arrays: Mapping[str, NDArray[Any]], device: str = "cpu") -> None:
         self.arrays = {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
         self.lengths = torch.from_numpy(arrays["lengths"]).long()
-        self._starts = {name: self.arrays[name].long().cumsum(0) - self.arrays[name] for name in ("lengths", "edge_counts")}
+        self._starts = {
+            name: self.arrays[name].long().cumsum(0) - self.arrays[name]
+            for name in ("lengths", "edge_counts")
+        }
         self.device = device
 
     def _padded(self, name: str, sentences: Tensor, counted_by: str = "lengths") -> Tensor:
@@ -64,7 +67,9 @@ class Corpus:
         outputs["pairs"] = torch.zeros(*nodes.words.shape, nodes.words.shape[1], device=self.device)
         outputs["pairs"][owners, first, second] = 1.0
         outputs["tops"] = self.arrays["tops"][sentences.to(self.device)].long()
-        return Targets(lexical, outputs["heads"].clamp(min=0), nodes, torch.stack([owners, first, second]), outputs)
+        return Targets(
+            lexical, outputs["heads"].clamp(min=0), nodes, torch.stack([owners, first, second]), outputs
+        )
 
 
 def _real_pairs(nodes: Nodes) -> Tensor:
@@ -73,7 +78,9 @@ def _real_pairs(nodes: Nodes) -> Tensor:
 
 
 def _role_scores(network: Network, scores: NodeScores, linked: Tensor) -> Tensor:
-    roles: Tensor = network.role_head(scores.earlier[linked[0], linked[1]] + scores.later[linked[0], linked[2]])
+    roles: Tensor = network.role_head(
+        scores.earlier[linked[0], linked[1]] + scores.later[linked[0], linked[2]]
+    )
     return roles
 
 
@@ -87,8 +94,14 @@ def teach(teacher: Network, batch: Batch) -> Targets:
     pairs = scores.pairs.sigmoid() * _real_pairs(nodes)
     linked = (pairs > 0.25).nonzero().T
     real = within(batch.lengths, batch.rows)[..., None]
-    logits = {"lexical": words.lexical, "templates": templates, "tags": words.tags, "ents": words.ents,
-              "heads": words.heads, "deps": teacher.score_deps(words, heads)}  # fmt: skip
+    logits = {
+        "lexical": words.lexical,
+        "templates": templates,
+        "tags": words.tags,
+        "ents": words.ents,
+        "heads": words.heads,
+        "deps": teacher.score_deps(words, heads),
+    }
     outputs = {name: values.softmax(2) * real for name, values in logits.items()}
     outputs |= {
         "pairs": pairs,
@@ -103,11 +116,15 @@ def losses(network: Network, batch: Batch, targets: Targets) -> dict[str, Tensor
     words = network.read_words(batch.rows, batch.lengths, batch.types, batch.styles)
     scores = network.read_nodes(words, targets.nodes)
     logits = {
-        "lexical": words.lexical, "templates": network.score_templates(batch.rows, words, targets.lexical),
-        "tags": words.tags, "ents": words.ents, "heads": words.heads,
+        "lexical": words.lexical,
+        "templates": network.score_templates(batch.rows, words, targets.lexical),
+        "tags": words.tags,
+        "ents": words.ents,
+        "heads": words.heads,
         "deps": network.score_deps(words, targets.heads),
-        "tops": scores.tops, "roles": _role_scores(network, scores, targets.linked),
-    }  # fmt: skip
+        "tops": scores.tops,
+        "roles": _role_scores(network, scores, targets.linked),
+    }
     parts = {}
     for name, values in logits.items():
         wanted = targets.outputs[name]
@@ -129,7 +146,10 @@ class Learner:
             share = encoder_share if name.startswith("front.encoder.") else 1.0
             groups.setdefault((share, 0.03 * (parameter.dim() > 1)), []).append(parameter)
         self.optimizer = torch.optim.AdamW(
-            [{"params": group, "share": share, "weight_decay": decay} for (share, decay), group in groups.items()],
+            [
+                {"params": group, "share": share, "weight_decay": decay}
+                for (share, decay), group in groups.items()
+            ],
             betas=(0.9, 0.98),
             fused=True,
         )

@@ -24,7 +24,7 @@ CONSTANTS = frozenset(["-", "+", "1", "imperative", "expressive"])
 """Template entries that are constants. As a word's own concept, "imperative" is a concept."""
 SYMBOL = re.compile(r"[^\W\d_]\w*(?:-\w+)*")
 _SENSE = re.compile(r"(.+)-(\d\d)")
-_PLAIN_MARKS = str.maketrans("“”„‘’–", "\"\"\"''—")
+_PLAIN_MARKS = str.maketrans("“”„‘’–", '"""\'\'—')
 _PERIODIC = frozenset("hourly daily nightly weekly monthly quarterly yearly annual annually".split())
 _CACHED_WORDS = 100_000
 _SEEN, _SAME, _LEMMA, _ROOT, _NEGATED, _PHRASAL = range(6)

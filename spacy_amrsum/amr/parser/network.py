@@ -78,8 +78,14 @@ class PinnedLSTM(nn.Module):
 
     def __init__(self, inputs: int, hidden: int, layers: int, dropout: float) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(inputs, hidden, layers, bidirectional=True, batch_first=True,
-                            dropout=dropout if layers > 1 else 0.0)  # fmt: skip
+        self.lstm = nn.LSTM(
+            inputs,
+            hidden,
+            layers,
+            bidirectional=True,
+            batch_first=True,
+            dropout=dropout if layers > 1 else 0.0,
+        )
         cell = torch.zeros(2 * layers, 1, hidden)
         cell[..., 0], cell[..., 1] = _SATURATED, -_SATURATED
         self.cell = nn.Buffer(cell, persistent=False)
@@ -139,8 +145,19 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(sizes.dropout)
         self.word_lstm = PinnedLSTM(sizes.embedding + 2, sizes.hidden, sizes.layers, sizes.dropout)
         reach, arc, template = 2 * _REACH + 1, 3 * sizes.pair // 4, sizes.hidden
-        self.word_widths = [labels.KINDS, sizes.concept, labels.RULES, inventory["tags"], inventory["ents"],
-                            arc, arc, reach, template, arc, arc]  # fmt: skip
+        self.word_widths = [
+            labels.KINDS,
+            sizes.concept,
+            labels.RULES,
+            inventory["tags"],
+            inventory["ents"],
+            arc,
+            arc,
+            reach,
+            template,
+            arc,
+            arc,
+        ]
         self.word_heads = nn.Linear(2 * sizes.hidden, sum(self.word_widths))
         self.offered = _table(inventory["concepts"], sizes.concept)
         self.concepts = _table(inventory["concepts"], sizes.concept, 0.3)
@@ -157,7 +174,9 @@ class Network(nn.Module):
 
         slots = [row + [0] * (labels.TEMPLATE_SLOTS - len(row)) for row in inventory["templates"]]
         self.template_slots = nn.Buffer(torch.tensor(slots), persistent=False)
-        barred = [[IMPOSSIBLE * bool(need & ~flags) for need in inventory["template_needs"]] for flags in range(4)]
+        barred = [
+            [IMPOSSIBLE * bool(need & ~flags) for need in inventory["template_needs"]] for flags in range(4)
+        ]
         self.template_bars = nn.Buffer(torch.tensor(barred), persistent=False)
 
     def read_words(
@@ -174,7 +193,9 @@ class Network(nn.Module):
         rule_ids = rows[..., labels.RULE_COLUMNS]
         concepts = (self.offered(rows[..., labels.CONCEPT_COLUMNS]) @ wanted[..., None]).squeeze(3)
         possible = torch.cat([rows[..., labels.KIND_COLUMNS], rule_ids], 2) > 0
-        lexical = torch.cat([kinds, concepts + rules.gather(2, rule_ids)], 2).masked_fill(~possible, IMPOSSIBLE)
+        lexical = torch.cat([kinds, concepts + rules.gather(2, rule_ids)], 2).masked_fill(
+            ~possible, IMPOSSIBLE
+        )
         places = torch.arange(rows.shape[1], device=rows.device)[None].expand(rows.shape[0], -1)
         arcs = _pair_scores(dependents, heads, distances, places)
         arcs = arcs.masked_fill(~within(lengths, rows)[:, None], IMPOSSIBLE)
@@ -192,7 +213,9 @@ class Network(nn.Module):
     def _lexical_ids(self, rows: Tensor, lexical: Tensor) -> tuple[Tensor, Tensor]:
         offered = (lexical - labels.KINDS).clamp(min=0)[..., None]
         is_concept = lexical >= labels.KINDS
-        concepts = torch.where(is_concept, rows[..., labels.CONCEPT_COLUMNS].gather(2, offered)[..., 0], lexical)
+        concepts = torch.where(
+            is_concept, rows[..., labels.CONCEPT_COLUMNS].gather(2, offered)[..., 0], lexical
+        )
         return concepts, rows[..., labels.RULE_COLUMNS].gather(2, offered)[..., 0] * is_concept
 
     def score_templates(self, rows: Tensor, scores: WordScores, lexical: Tensor) -> Tensor:
@@ -208,7 +231,9 @@ class Network(nn.Module):
     def list_nodes(self, rows: Tensor, lengths: Tensor, lexical: Tensor, templates: Tensor) -> Nodes:
         concepts, rules = self._lexical_ids(rows, lexical)
         own = concepts * (lexical != labels.INSIDE_NAME)
-        grid = torch.cat([own[..., None], self.template_slots[templates]], 2) * within(lengths, rows)[..., None]
+        grid = (
+            torch.cat([own[..., None], self.template_slots[templates]], 2) * within(lengths, rows)[..., None]
+        )
         flat = grid.flatten(1)
         counts = (flat > 0).sum(1)
         places = torch.arange(flat.shape[1], device=flat.device)[None]
@@ -228,7 +253,9 @@ class Network(nn.Module):
         places = torch.arange(states.shape[1], device=states.device)[None].expand(states.shape[0], -1)
         backwards = (nodes.words[:, None, :] - nodes.words[:, :, None]).clamp(-_REACH, _REACH) + _REACH
         pairs = _pair_scores(first, second, ahead, places) + behind.gather(2, backwards).transpose(1, 2) - 2.0
-        return NodeScores(pairs, tops[..., 0].masked_fill(~within(nodes.counts, states), IMPOSSIBLE), earlier, later)
+        return NodeScores(
+            pairs, tops[..., 0].masked_fill(~within(nodes.counts, states), IMPOSSIBLE), earlier, later
+        )
 
     def forward(self, rows: Tensor, lengths: Tensor, types: Tensor | None = None) -> tuple[Tensor, ...]:
         """The fields of `decode.Prediction`."""
@@ -239,6 +266,14 @@ class Network(nn.Module):
         nodes = self.list_nodes(rows, lengths, lexical, templates)
         deps = self.score_deps(words, words.heads.argmax(2))
         return (
-            lexical, templates, nodes.words, nodes.slots, nodes.counts, *self.read_nodes(words, nodes),
-            words.tags.argmax(2), words.ents.argmax(2), words.heads.softmax(2), deps,
-        )  # fmt: skip
+            lexical,
+            templates,
+            nodes.words,
+            nodes.slots,
+            nodes.counts,
+            *self.read_nodes(words, nodes),
+            words.tags.argmax(2),
+            words.ents.argmax(2),
+            words.heads.softmax(2),
+            deps,
+        )
