@@ -50,9 +50,7 @@ def _job(words: int | None, sentences: int | None, ratio: float | None, *setting
 def summarize(
     paths: Annotated[list[Path], typer.Argument(help="Text files, folders, or - for standard input.")],
     form: Annotated[Format, typer.Option("--format")] = Format.TEXT,
-    cite: Annotated[
-        bool, typer.Option("--cite", help="Number each sentence's sources, and list them.")
-    ] = False,
+    cite: Annotated[bool, typer.Option("--cite", help="Number each sentence's sources, and list them.")] = False,
     output: Output = None,
     words: Words = None,
     sentences: Sentences = None,

@@ -11,6 +11,4 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise AmrsumError(
-            f'{error.name} is not installed: run pip install "spacy-amrsum[{extra}]"'
-        ) from error
+        raise AmrsumError(f'{error.name} is not installed: run pip install "spacy-amrsum[{extra}]"') from error

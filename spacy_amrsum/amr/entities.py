@@ -81,9 +81,7 @@ def context_needed(topic: Topic, parsed: Mapping[int, Parsed]) -> set[int]:
             needed.add(index - 1)
         for kind, start, end in sentence.entities:
             if kind == "PERSON" and end - start == 1:
-                needed.update(
-                    place for place, _ in bearers(topic, sentence.sentence.source, sentence.texts[start])[:1]
-                )
+                needed.update(place for place, _ in bearers(topic, sentence.sentence.source, sentence.texts[start])[:1])
     return needed - set(parsed)
 
 
@@ -100,9 +98,7 @@ class Entities:
         self._longer: dict[str, list[Mention]] = defaultdict(list)
         for mention in sorted(found):
             if " " in mention.text and mention.kind in ("PERSON", "ORG"):
-                self._longer[(_surname if mention.kind == "PERSON" else _initials)(mention.text)].append(
-                    mention
-                )
+                self._longer[(_surname if mention.kind == "PERSON" else _initials)(mention.text)].append(mention)
         self.full_forms: dict[Mention, Mention] = {}
         """For a surname or an acronym, the mention in its source that spells it out."""
         self.mentions: dict[int, list[Mention]] = {index: [] for index in parsed}
@@ -119,9 +115,7 @@ class Entities:
                 self.pronouns[index] = (word, antecedent)
 
     def at(self, sentence: int, word: int) -> Mention | None:
-        return next(
-            (mention for mention in self.mentions[sentence] if mention.start <= word < mention.end), None
-        )
+        return next((mention for mention in self.mentions[sentence] if mention.start <= word < mention.end), None)
 
     def is_ambiguous(self, mention: Mention) -> bool:
         """Whether a one-word name may be of someone whom the topic names in full, but we cannot say whom."""
@@ -130,9 +124,7 @@ class Entities:
     def goes_by(self, name: str, surname: str) -> bool:
         """Whether the sources call this person by the last word of their name alone."""
         before = name.split()[-2]
-        sentences = (
-            sentence.words.texts for sentence in self.topic.sentences if surname in sentence.words.texts
-        )
+        sentences = (sentence.words.texts for sentence in self.topic.sentences if surname in sentence.words.texts)
         return any(
             text == surname and (not word or (texts[word - 1] != before and not texts[word - 1][0].isupper()))
             for texts in sentences
@@ -141,10 +133,7 @@ class Entities:
 
     def _first_names(self, mention: Mention) -> set[str]:
         source = self.topic.sentences[mention.sentence].source
-        return {
-            self.topic.sentences[i].words.texts[word - 1]
-            for i, word in bearers(self.topic, source, mention.text)
-        }
+        return {self.topic.sentences[i].words.texts[word - 1] for i, word in bearers(self.topic, source, mention.text)}
 
     def _full_form(self, mention: Mention) -> Mention | None:
         if " " in mention.text or mention.kind not in ("PERSON", "ORG"):
@@ -168,13 +157,9 @@ class Entities:
 
     def _has_namesake(self, source: int, surname: str) -> bool:
         """Whether the source speaks of a family, whose members a surname does not tell apart."""
-        pattern = re.compile(
-            rf"\b(?:Mrs\.? {re.escape(surname)}\b|{re.escape(surname)}(?:e?s\b| family| brothers))"
-        )
+        pattern = re.compile(rf"\b(?:Mrs\.? {re.escape(surname)}\b|{re.escape(surname)}(?:e?s\b| family| brothers))")
         sentences = (self.topic.sentences[index].words for index in self.topic.sentences_of[source])
-        return any(
-            pattern.search(words.text) for words in sentences if any(surname in text for text in words.texts)
-        )
+        return any(pattern.search(words.text) for words in sentences if any(surname in text for text in words.texts))
 
     def _antecedent(self, sentence: Parsed, pronoun: int) -> Mention | None:
         """The only person in the sentence before, if that person is also its subject."""
@@ -187,22 +172,14 @@ class Entities:
             return None
         person = people[0]
         head = before.head_of(person.words)
-        if subject not in person.words and not (
-            before.deps[head] == "appos" and before.heads[head] == subject
-        ):
+        if subject not in person.words and not (before.deps[head] == "appos" and before.heads[head] == subject):
             return None
         described = before.phrase(subject) or range(0)
         others = (w for w, lower in enumerate(before.lowers) if lower in PERSON_NOUNS and w not in described)
         opposite = (
-            FEMALE | {"mrs.", "ms.", "spokeswoman"}
-            if sentence.lowers[pronoun] == "he"
-            else MALE | {"mr.", "spokesman"}
+            FEMALE | {"mrs.", "ms.", "spokeswoman"} if sentence.lowers[pronoun] == "he" else MALE | {"mr.", "spokesman"}
         )
-        if (
-            any(True for _ in others)
-            or before.children(subject, "conj")
-            or not opposite.isdisjoint(before.lowers)
-        ):
+        if any(True for _ in others) or before.children(subject, "conj") or not opposite.isdisjoint(before.lowers):
             return None
         # "Kell said he was dead. He ..." may be about someone named earlier still.
         if any(lower in MALE | FEMALE for word, lower in enumerate(before.lowers) if word in before.quoted):

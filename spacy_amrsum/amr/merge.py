@@ -49,8 +49,7 @@ class SourceGraph(NamedTuple):
     def from_plain(cls, plain: Sequence[Any]) -> "SourceGraph":
         nodes = [SourceNode(label, kind, [Origin(*o) for o in origins]) for label, kind, origins in plain[0]]
         return cls(
-            nodes,
-            [SourceEdge(s, t, list(roles), [tuple(o) for o in origins]) for s, t, roles, origins in plain[1]],
+            nodes, [SourceEdge(s, t, list(roles), [tuple(o) for o in origins]) for s, t, roles, origins in plain[1]]
         )
 
 
@@ -70,9 +69,7 @@ def collapse(graph: Graph) -> Collapsed:
     degrees = [len(linked) for linked in graph.neighbours()]
     for source, role, target in sorted(graph.edges, key=lambda edge: edge.role):
         if kinds[target] == "name":
-            labels[source] = (
-                f"{labels[source]} {labels[target]}" if kinds[source] == "entity" else labels[target]
-            )
+            labels[source] = f"{labels[source]} {labels[target]}" if kinds[source] == "entity" else labels[target]
             kinds[source], owners[target] = "entity", source
         elif graph.nodes[source].label == "date-entity" and degrees[target] == 1 and target != graph.top:
             labels[source] += f" :{role} {labels[target]}"
@@ -84,9 +81,7 @@ def with_entities(sentence: Parsed, entities: Entities) -> Collapsed:
     """The collapsed graph, with each mention under its entity's fullest name."""
     collapsed = collapse(sentence.graph)
     named = [
-        (mention.end - 1, mention)
-        for mention in entities.mentions[sentence.index]
-        if mention.entity != mention.text
+        (mention.end - 1, mention) for mention in entities.mentions[sentence.index] if mention.entity != mention.text
     ]
     for word, mention in [*named, *filter(None, [entities.pronouns.get(sentence.index)])]:
         node = sentence.node_at(word)

@@ -24,14 +24,7 @@ _ORDINALS = _numbered(
 MONTHS = _numbered("january february march april may june july august september october november december")
 MONTHS |= {name[:3] + dot: number for name, number in MONTHS.items() for dot in ("", ".")}
 MONTHS |= {"sept": 9, "sept.": 9}
-_SCALES = {
-    "dozen": 12,
-    "hundred": 100,
-    "thousand": 1000,
-    "million": 10**6,
-    "billion": 10**9,
-    "trillion": 10**12,
-}
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SHORT_SCALES = {"bn": 10**9, "m": 10**6, "k": 1000}
 _WORDS: dict[str, int | str] = {
     **_UNITS,
@@ -48,9 +41,7 @@ _WORDS: dict[str, int | str] = {
     "tens": 10,
     "half": "0.5",
 }
-_DIGITS = re.compile(
-    r"(-?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,18})(?:\.[0-9]{1,9})?|\.[0-9]{1,9})(st|nd|rd|th|s|bn)?"
-)
+_DIGITS = re.compile(r"(-?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,18})(?:\.[0-9]{1,9})?|\.[0-9]{1,9})(st|nd|rd|th|s|bn)?")
 _CLOCK = re.compile(r"([0-9][0-9]?)(?::([0-5][0-9]))?")
 _MERIDIEM = {"a.m.": 0, "a.m": 0, "am": 0, "p.m.": 12, "p.m": 12, "pm": 12}
 

@@ -58,9 +58,7 @@ class Parsed:
     @cached_property
     def quotes(self) -> list[tuple[int, int]]:
         return (
-            [(-1, self.size + 1)]
-            if self.sentence.quoted
-            else quotations(self.sentence.words) + self._single_quotes()
+            [(-1, self.size + 1)] if self.sentence.quoted else quotations(self.sentence.words) + self._single_quotes()
         )
 
     def _single_quotes(self) -> list[tuple[int, int]]:
@@ -86,9 +84,7 @@ class Parsed:
             elif label != "O":
                 found.append(Entity(label[2:], word, word + 1))
         # OntoNotes puts a possessive mark inside a name.
-        return [
-            e._replace(end=e.end - (self.tags[e.end - 1] == "POS" and e.end - e.start > 1)) for e in found
-        ]
+        return [e._replace(end=e.end - (self.tags[e.end - 1] == "POS" and e.end - e.start > 1)) for e in found]
 
     def entity_at(self, word: int) -> Entity | None:
         return next((entity for entity in self.entities if entity.start <= word < entity.end), None)
@@ -101,11 +97,7 @@ class Parsed:
         return self.graph.neighbours()
 
     def nodes_in(self, words: Collection[int]) -> set[int]:
-        return {
-            index
-            for index, node in enumerate(self.graph.nodes)
-            if node.start < node.end and node.start in words
-        }
+        return {index for index, node in enumerate(self.graph.nodes) if node.start < node.end and node.start in words}
 
     def node_at(self, word: int) -> int | None:
         """The concept that the graph says most about, of those that a word stands for."""
@@ -114,11 +106,7 @@ class Parsed:
         if names := [index for index in found if nodes[index].kind == "name"]:
             return self.linked[names[0]][0]
         concepts = [index for index in found if nodes[index].kind == "concept"]
-        return max(
-            concepts,
-            key=lambda index: (nodes[index].label == "person", len(self.linked[index])),
-            default=None,
-        )
+        return max(concepts, key=lambda index: (nodes[index].label == "person", len(self.linked[index])), default=None)
 
     def reachable(self, start: int, allowed: Collection[int]) -> set[int]:
         found = {start}

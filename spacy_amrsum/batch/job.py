@@ -34,16 +34,12 @@ class Job:
         if not any("doc._.summary" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
             nlp.add_pipe("amr_summarizer", config={"method": self.method or "auto"})
         elif self.method is not None:
-            raise AmrsumError(
-                f"{self.pipeline} has a summarizer with a method of its own: leave out --method"
-            )
+            raise AmrsumError(f"{self.pipeline} has a summarizer with a method of its own: leave out --method")
         return nlp
 
     def summarize(self, topic: Mapping[str, Any]) -> Summary:
         """A topic's own query comes before the job's."""
-        doc = join_sources(
-            self.nlp, topic["sources"], query=topic.get("query") or self.query, **vars(self.budget)
-        )
+        doc = join_sources(self.nlp, topic["sources"], query=topic.get("query") or self.query, **vars(self.budget))
         summary: Summary = self.nlp(doc)._.summary
         return summary
 

@@ -21,9 +21,7 @@ class Labels(NamedTuple):
         labels, _, owners = collapse(graph)
         named = [labels[owner].lower() for owner in owners]
         edges = {
-            (named[source], named[target])
-            for source, _, target in oriented(graph)[1]
-            if named[source] != named[target]
+            (named[source], named[target]) for source, _, target in oriented(graph)[1] if named[source] != named[target]
         }
         return cls(frozenset(named), frozenset({("ROOT", named[graph.top]), *edges}))
 

@@ -20,11 +20,7 @@ def _grams(text: str, max_words: int | None, lang: str) -> tuple[Counter[object]
     if lang == "en":
         stemmer = Stemmer.Stemmer("porter")
         words = [stemmer.stemWord(word) if len(word) > 3 else word for word in words]
-    skips = [
-        (first, second)
-        for index, first in enumerate(words)
-        for second in words[index + 1 : index + _SKIP + 2]
-    ]
+    skips = [(first, second) for index, first in enumerate(words) for second in words[index + 1 : index + _SKIP + 2]]
     return Counter(words), Counter(pairwise(words)), Counter([*skips, *words[:-1]])
 
 
@@ -34,10 +30,7 @@ def rouge(
     """Both the summary and its references are cut at `max_words`."""
     own = _grams(summary, max_words, lang)
     theirs = [_grams(reference, max_words, lang) for reference in references]
-    return {
-        name: sum((Overlap.of(own[n], grams[n]) for grams in theirs), Overlap())
-        for n, name in enumerate(NAMES)
-    }
+    return {name: sum((Overlap.of(own[n], grams[n]) for grams in theirs), Overlap()) for n, name in enumerate(NAMES)}
 
 
 def mean_f(scores: Iterable[dict[str, Overlap]]) -> dict[str, float]:

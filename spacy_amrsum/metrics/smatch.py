@@ -20,10 +20,7 @@ class _Scored:
     def __init__(self, graph: penman.Graph, prefix: str) -> None:
         graph = penman.interpret(penman.configure(graph), amr_model)
         self.prefix = prefix
-        names = {
-            variable: f"{prefix}{i}"
-            for i, variable in enumerate(dict.fromkeys(t[0] for t in graph.instances()))
-        }
+        names = {variable: f"{prefix}{i}" for i, variable in enumerate(dict.fromkeys(t[0] for t in graph.instances()))}
         self.concepts = {names[variable]: str(concept).lower() for variable, _, concept in graph.instances()}
         self.attributes = [("TOP", names[str(graph.top)], "top")] + [
             (role[1:], names[source], str(value).strip('"').lower())
@@ -43,18 +40,12 @@ class _Scored:
             "concepts": Counter(self.concepts.values()),
             "names": Counter(kind for kind, _ in named),
             "negation": Counter(
-                self.concepts[source]
-                for role, source, value in self.attributes
-                if (role, value) == ("polarity", "-")
+                self.concepts[source] for role, source, value in self.attributes if (role, value) == ("polarity", "-")
             ),
         }
 
     def triples(self) -> tuple[Triples, Triples, Triples]:
-        return (
-            [("instance", v, concept) for v, concept in self.concepts.items()],
-            self.attributes,
-            self.relations,
-        )
+        return ([("instance", v, concept) for v, concept in self.concepts.items()], self.attributes, self.relations)
 
     def reentrant_triples(self) -> tuple[Triples, Triples, Triples]:
         parents = Counter(target for role, _, target in self.relations if role != "domain")

@@ -88,9 +88,7 @@ class AmrAnnotator(Stage):
         for doc, sentences in jobs:
             add_parses(doc, sentences, [next(parses) for _ in sentences])
 
-    def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
-    ) -> None:
+    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         if not self.has_weights:
             self.parser.initialize(_annotated(get_examples()))
             self.has_weights = True
@@ -105,11 +103,9 @@ class AmrAnnotator(Stage):
     ) -> dict[str, float]:
         self.ready()
         sentences = _annotated(examples)
-        return self.finish_step(
-            self.parser.update(sentences, self.learn_rate) if sentences else 0.0, None, losses
-        )
+        return self.finish_step(self.parser.update(sentences, self.learn_rate) if sentences else 0.0, None, losses)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from spacy_amrsum.metrics.smatch import smatch_parts
 
         pairs = [
@@ -128,8 +124,4 @@ class AmrAnnotator(Stage):
 
 def _annotated(examples: Iterable[Example]) -> list[Annotated]:
     found = [(read_words(doc, [(0, len(doc))])[0], gold) for doc, gold in with_penman(examples)]
-    return [
-        Annotated(words.texts, words.spaces, from_tree(penman.parse(gold)))
-        for words, gold in found
-        if len(words)
-    ]
+    return [Annotated(words.texts, words.spaces, from_tree(penman.parse(gold))) for words, gold in found if len(words)]

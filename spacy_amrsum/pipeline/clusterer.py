@@ -83,9 +83,7 @@ class SentenceClusterer(Stage):
         )
         return doc
 
-    def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
-    ) -> None:
+    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         if not self.has_weights:
             self.salience.initialize(_supervised(get_examples()))
             self.has_weights = True
@@ -106,15 +104,13 @@ class SentenceClusterer(Stage):
             lessons += [self._lessons[gold.key]] if gold.key in self._lessons else []
         return self.finish_step(self.salience.learn(lessons) if lessons else 0.0, sgd, losses)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """`salience_fit` is one less the squared error of the predicted shares, over their variance."""
         fits = []
         for doc, gold in with_gold(examples):
             work = Workspace.of(doc)
             shares = work.phrases.shares(gold.references)
-            fits.append(
-                1 - float(((sigmoid(work.salience()[0]) - shares) ** 2).mean() / max(shares.var(), 1e-9))
-            )
+            fits.append(1 - float(((sigmoid(work.salience()[0]) - shares) ** 2).mean() / max(shares.var(), 1e-9)))
         return {"salience_fit": mean(fits)} if fits else {}
 
     def dump(self) -> Files:

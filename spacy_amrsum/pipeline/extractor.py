@@ -35,9 +35,7 @@ class AmrGraphExtractor(Stage):
         work.set(summary_graphs=pack(self.planner(work)))
         return doc
 
-    def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
-    ) -> None:
+    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         if not self.has_weights:
             self.model.initialize()
             self.has_weights = True
@@ -58,7 +56,7 @@ class AmrGraphExtractor(Stage):
             lessons.append(self._lessons[gold.key])
         return self.finish_step(self.planner.learn(lessons) if lessons else 0.0, sgd, losses)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         rows = []
         for doc, gold in with_gold(examples):
             work = Workspace.of(doc)

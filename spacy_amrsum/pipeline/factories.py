@@ -76,17 +76,17 @@ def make_clusterer(
     from spacy_amrsum.summary.budget import Budget
 
     set_extensions()
-    return SentenceClusterer(
-        name, selector, similarity, seed, weights, Budget(max_words, max_sentences, ratio), query
-    )
+    return SentenceClusterer(name, selector, similarity, seed, weights, Budget(max_words, max_sentences, ratio), query)
 
 
 @Language.factory(
     "amr_annotator",
     default_config=_DEFAULTS["annotator"],
     assigns=["span._.amr"],
-    default_score_weights={"smatch": 1.0}
-    | {f"amr_{part}_f": 0.0 for part in ("concepts", "names", "negation", "reentrancy")},
+    default_score_weights={
+        "smatch": 1.0,
+        **{f"amr_{part}_f": 0.0 for part in ("concepts", "names", "negation", "reentrancy")},
+    },
 )
 def make_annotator(nlp: Language, name: str, parser: Any, weights: str | None, learn_rate: float) -> Any:
     from spacy_amrsum.pipeline.annotator import AmrAnnotator
@@ -119,7 +119,7 @@ def make_extractor(nlp: Language, name: str, planner: Any, weights: str | None) 
     return AmrGraphExtractor(name, planner, weights)
 
 
-_ROUGE = {"rouge_1": 0.0, "rouge_2": 1.0, "rouge_su4": 0.0}
+_ROUGE: dict[str, float | None] = {"rouge_1": 0.0, "rouge_2": 1.0, "rouge_su4": 0.0}
 
 
 @Language.factory(
@@ -147,13 +147,7 @@ _MAKERS: dict[str, Callable[..., Any]] = {
 @Language.factory(
     "amr_summarizer",
     default_config={**_REQUEST, "method": "auto", "decoder": _function("BeamDecoder"), **deepcopy(_DEFAULTS)},
-    assigns=[
-        "doc._.sentence_clusters",
-        "span._.amr",
-        "doc._.source_graphs",
-        "doc._.summary_graphs",
-        "doc._.summary",
-    ],
+    assigns=["doc._.sentence_clusters", "span._.amr", "doc._.source_graphs", "doc._.summary_graphs", "doc._.summary"],
     default_score_weights=_ROUGE,
 )
 def make_summarizer(
@@ -176,9 +170,7 @@ def make_summarizer(
     blocks = dict(zip(_MAKERS, (clusterer, annotator, merger, extractor, realizer), strict=True))
     for stage, block in blocks.items():
         if unknown := sorted(block.keys() - _DEFAULTS[stage].keys()):
-            raise AmrsumError(
-                f"{name}.{stage} has no setting {unknown[0]!r}: it has {', '.join(_DEFAULTS[stage])}"
-            )
+            raise AmrsumError(f"{name}.{stage} has no setting {unknown[0]!r}: it has {', '.join(_DEFAULTS[stage])}")
     blocks["clusterer"] = {
         **clusterer,
         "max_words": max_words,

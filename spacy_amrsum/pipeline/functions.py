@@ -88,9 +88,7 @@ def coverage_planner(
 def tree_planner(decoder: Any = None, loss: Any = None, events: list[str] | None = None) -> Any:
     from spacy_amrsum.pipeline.tree_planner import TreePlanner
 
-    return TreePlanner(
-        decoder or tree_decoder(), loss or ramp_loss(), {event.lower() for event in events or ()}
-    )
+    return TreePlanner(decoder or tree_decoder(), loss or ramp_loss(), {event.lower() for event in events or ()})
 
 
 @_registered("PerceptronLoss")

@@ -53,8 +53,4 @@ def sentence_example(doc: Doc, penman: str) -> Example:
 
 
 def with_penman(examples: Iterable[Example]) -> Iterator[tuple[Doc, str]]:
-    return (
-        (e.predicted, stored(e.reference)["gold_penman"])
-        for e in examples
-        if "gold_penman" in stored(e.reference)
-    )
+    return ((e.predicted, stored(e.reference)["gold_penman"]) for e in examples if "gold_penman" in stored(e.reference))

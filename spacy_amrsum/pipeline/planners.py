@@ -62,12 +62,8 @@ class CoveragePlanner:
         )
         weights = np.concatenate([salience.worth(phrases, logits, pull), relations])
         writer = Rewriter(work.entities(NAME), self.compress, self.fuse)
-        chosen = Selection(writer, phrases, weights, work.pool(NAME), concepts.relations)(
-            self.decoder, work.budget
-        )
-        cluster_of = {
-            index: number for number, cluster in enumerate(work.get("clusters", NAME)) for index in cluster
-        }
+        chosen = Selection(writer, phrases, weights, work.pool(NAME), concepts.relations)(self.decoder, work.budget)
+        cluster_of = {index: number for number, cluster in enumerate(work.get("clusters", NAME)) for index in cluster}
         return [_plan(cluster_of[draft.sentence], graphs, draft, score) for draft, score in chosen]
 
     def lesson(self, work: Workspace, gold: Gold) -> tuple[Any, ...]:
@@ -76,34 +72,20 @@ class CoveragePlanner:
         counts = np.searchsorted(found, concepts.relation_keys, "right") - np.searchsorted(
             found, concepts.relation_keys
         )
-        shares = np.concatenate([work.phrases.shares(gold.references), counts / len(gold.references)])[
-            concepts.numbers
-        ]
+        shares = np.concatenate([work.phrases.shares(gold.references), counts / len(gold.references)])[concepts.numbers]
         return concepts.features, concepts.offsets, shares, np.full(len(shares), gold.weight)
 
     def learn(self, lessons: Sequence[tuple[Any, ...]]) -> float:
-        return models.learn_shares(
-            self.model, *(np.concatenate(column) for column in zip(*lessons, strict=True))
-        )
+        return models.learn_shares(self.model, *(np.concatenate(column) for column in zip(*lessons, strict=True)))
 
     def score(self, work: Workspace, plans: Sequence[Plan], gold: Gold) -> list[dict[str, float]]:
         text = " ".join(plan.draft.text for plan in plans if plan.draft)
-        return [
-            {
-                "plan_rouge_2": rouge(text, gold.references, work.budget.words(work.topic.word_count))[
-                    "rouge-2"
-                ].f
-            }
-        ]
+        return [{"plan_rouge_2": rouge(text, gold.references, work.budget.words(work.topic.word_count))["rouge-2"].f}]
 
 
 def _plan(cluster: int, graphs: Sequence[SourceGraph], draft: Draft, score: float) -> Plan:
     said = {(piece.sentence, piece.word) for piece in draft.pieces}
     graph = graphs[cluster]
-    nodes = [
-        n for n, node in enumerate(graph.nodes) if any((o.sentence, o.start) in said for o in node.origins)
-    ]
-    edges = [
-        n for n, edge in enumerate(graph.edges) if any({(s, a), (s, b)} <= said for s, a, b in edge.origins)
-    ]
+    nodes = [n for n, node in enumerate(graph.nodes) if any((o.sentence, o.start) in said for o in node.origins)]
+    edges = [n for n, edge in enumerate(graph.edges) if any({(s, a), (s, b)} <= said for s, a, b in edge.origins)]
     return Plan(cluster, nodes, edges, score, draft)

@@ -46,7 +46,7 @@ class AmrRealizer(Stage):
         _store_summary(work, writer, self.realizer(work, writer, plans), "amr")
         return doc
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         scores = [
             rouge(doc._.summary.text, gold.references, Workspace.of(doc).budget.max_words, doc.lang_)
             for doc, gold in with_gold(examples)
@@ -59,9 +59,7 @@ def extract_sentences(doc: Doc, decoder: CoverageDecoder) -> Doc:
     work = Workspace.of(doc)
     writer, weights = WholeSentences(work.topic), salience.worth(work.phrases, *work.salience())
     chosen = (
-        Selection(writer, work.phrases, weights, work.pool("extraction"))(decoder, work.budget)
-        if len(weights)
-        else []
+        Selection(writer, work.phrases, weights, work.pool("extraction"))(decoder, work.budget) if len(weights) else []
     )
     _store_summary(work, writer, chosen, "extractive")
     return doc
@@ -72,12 +70,7 @@ def _store_summary(work: Workspace, writer: Writer, chosen: Sequence[Chosen], me
     for draft, score in chosen:
         graph = writer.graph(draft)
         sentences.append(
-            [
-                draft.text,
-                score,
-                graph and penman.format(to_tree(graph), indent=None),
-                citations(work.topic, draft),
-            ]
+            [draft.text, score, graph and penman.format(to_tree(graph), indent=None), citations(work.topic, draft)]
         )
     notes = list(stored(work.doc)["notes"])
     if not work.topic.sentences:

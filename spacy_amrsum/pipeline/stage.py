@@ -19,9 +19,10 @@ _LOADING = Lock()
 Files = dict[str, bytes]
 
 
-class Stage(Pipe):  # type: ignore[misc]
+class Stage(Pipe):
     """Subclasses give `shipped`, `dump` and `restore` if they have weights."""
 
+    model: Any
     shipped = ""
     """The folder of the default weights, under `SHIPPED`."""
 
@@ -45,16 +46,12 @@ class Stage(Pipe):  # type: ignore[misc]
     def ready(self) -> None:
         self.load()
         if not self.has_weights:
-            raise AmrsumError(
-                f"{self.name} has no weights: train it, or set weights to 'default' or a folder"
-            )
+            raise AmrsumError(f"{self.name} has no weights: train it, or set weights to 'default' or a folder")
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)
 
-    def finish_step(
-        self, loss: float, sgd: Optimizer | None, losses: dict[str, float] | None
-    ) -> dict[str, float]:
+    def finish_step(self, loss: float, sgd: Optimizer | None, losses: dict[str, float] | None) -> dict[str, float]:
         """The end of every `update`."""
         if sgd:
             self.finish_update(sgd)
@@ -119,9 +116,7 @@ def read_files(folder: Path) -> Files:
     if not (folder / _MANIFEST).is_file():
         raise AmrsumError(f"{folder} holds no weights: it has no {_MANIFEST}")
     return {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()
     }
 
 

@@ -58,36 +58,27 @@ class AmrSummarizer(Stage):
             summary: Summary = self(doc, budget if budget.given() else None, query)._.summary
         finally:
             if "summary" in before:
-                doc.user_data[KEY] = before | {
-                    key: value for key, value in stored(doc).items() if key == "parses"
-                }
+                doc.user_data[KEY] = before | {key: value for key, value in stored(doc).items() if key == "parses"}
         return summary
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
-        scores: dict[str, float] = self.stages["realizer"].score(examples)
-        return scores
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return self.stages["realizer"].score(examples)
 
     def load(self) -> None:
         for stage in self._used().values():
             stage.load()
 
     def _used(self) -> dict[str, Stage]:
-        return {
-            name: stage for name, stage in self.stages.items() if self.method == "amr" or name == "clusterer"
-        }
+        return {name: stage for name, stage in self.stages.items() if self.method == "amr" or name == "clusterer"}
 
     def to_files(self) -> Files:
         inner = {
-            f"{name}/{file}": data
-            for name, stage in self._used().items()
-            for file, data in stage.to_files().items()
+            f"{name}/{file}": data for name, stage in self._used().items() for file, data in stage.to_files().items()
         }
         return super().to_files() | inner
 
     def from_files(self, files: Files) -> Self:
         for name, stage in self._used().items():
-            if own := {
-                file.partition("/")[2]: data for file, data in files.items() if file.startswith(f"{name}/")
-            }:
+            if own := {file.partition("/")[2]: data for file, data in files.items() if file.startswith(f"{name}/")}:
                 stage.from_files(own)
         return self

@@ -41,9 +41,7 @@ class TreePlanner:
         for graph in work.source_graphs(NAME):
             rows = features(graph)
             parts = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-            problems.append(
-                Problem([edge[:2] for edge in graph.edges], len(graph.nodes), parts, np.concatenate(rows))
-            )
+            problems.append(Problem([edge[:2] for edge in graph.edges], len(graph.nodes), parts, np.concatenate(rows)))
         return problems
 
     def _scores(self, problem: Problem) -> Floats:
@@ -86,7 +84,7 @@ class TreePlanner:
             loss, by_score = self.loss(decode, self._scores(problem), wanted, problem.node_count)
             gradient += np.bincount(problem.columns, by_score[problem.parts], COLUMNS)
             total += loss
-        self.model.inc_grad("W", self.model.ops.asarray2f(gradient[None] / max(len(pairs), 1)))
+        self.model.inc_grad("W", models.on_device(self.model, gradient[None] / max(len(pairs), 1)))
         return total / max(len(pairs), 1)
 
     def score(self, work: Workspace, plans: Sequence[Plan], gold: Gold) -> list[dict[str, float]]:

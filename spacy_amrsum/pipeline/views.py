@@ -34,10 +34,7 @@ class SentenceGraph(penman.Graph):
         if not alignments:
             return str(penman.encode(self))
         tree = to_tree(self._parse.graph, range(len(self._words)))
-        tree.metadata = {
-            **self.metadata,
-            "tok": " ".join(text.replace(" ", "_") for text in self._words.texts),
-        }
+        tree.metadata = {**self.metadata, "tok": " ".join(text.replace(" ", "_") for text in self._words.texts)}
         return str(penman.format(tree))
 
     @property
@@ -45,10 +42,7 @@ class SentenceGraph(penman.Graph):
         """The words of each aligned instance or attribute triple."""
         marked = penman.surface.alignments(to_penman(self._parse.graph, range(len(self._words))))
         starts, ends, doc = self._words.starts, self._words.ends, self._span.doc
-        return {
-            triple: doc.char_span(starts[mark.indices[0]], ends[mark.indices[-1]])
-            for triple, mark in marked.items()
-        }
+        return {triple: _span(doc, starts[mark.indices[0]], ends[mark.indices[-1]]) for triple, mark in marked.items()}
 
     @property
     def syntax(self) -> list["WordSyntax"]:
@@ -69,6 +63,12 @@ class WordSyntax(NamedTuple):
     ent: str
 
 
+def _span(doc: Doc, start: int, end: int) -> Span:
+    span = doc.char_span(start, end, alignment_mode="expand")
+    assert span is not None
+    return span
+
+
 def amr_of(span: Span) -> SentenceGraph | None:
     """The graph of the one parsed sentence that fills the span, give or take a dateline."""
     words = read_words(span.doc, [(span.start, span.end)])[0]
@@ -83,9 +83,7 @@ def amr_of(span: Span) -> SentenceGraph | None:
 
 
 def _sentence_spans(doc: Doc) -> list[Span]:
-    return [
-        doc[first:last] for first, last in token_ranges(doc, [row[1:3] for row in stored(doc)["sentences"]])
-    ]
+    return [doc[first:last] for first, last in token_ranges(doc, [row[1:3] for row in stored(doc)["sentences"]])]
 
 
 def sentence_clusters(doc: Doc) -> list[list[Span]] | None:
@@ -100,12 +98,10 @@ def _networks(doc: Doc) -> list["DiGraph[int]"]:
 
     data, spans = stored(doc), _sentence_spans(doc)
     pool = [index for cluster in data["clusters"] for index in cluster]
-    words = dict(
-        zip(pool, read_words(doc, [(spans[index].start, spans[index].end) for index in pool]), strict=True)
-    )
+    words = dict(zip(pool, read_words(doc, [(spans[index].start, spans[index].end) for index in pool]), strict=True))
 
     def span_of(sentence: int, start: int, end: int) -> Span:
-        return doc.char_span(words[sentence].starts[start], words[sentence].ends[max(start, end - 1)])
+        return _span(doc, words[sentence].starts[start], words[sentence].ends[max(start, end - 1)])
 
     networks = []
     for graph in map(SourceGraph.from_plain, unpack(data["source_graphs"])):
@@ -114,11 +110,7 @@ def _networks(doc: Doc) -> list["DiGraph[int]"]:
             sentences = [spans[number] for number in dict.fromkeys(origin.sentence for origin in origins)]
             places = dict.fromkeys((origin.sentence, origin.start, origin.end) for origin in origins)
             network.add_node(
-                index,
-                label=label,
-                kind=kind,
-                sentences=sentences,
-                words=[span_of(*place) for place in places],
+                index, label=label, kind=kind, sentences=sentences, words=[span_of(*place) for place in places]
             )
         for source, target, roles, places_of_edge in graph.edges:
             network.add_edge(
@@ -158,9 +150,7 @@ def summary(doc: Doc) -> Summary | None:
     def cite(index: int, start: int, end: int, kept: Sequence[Sequence[int]]) -> Citation:
         name, offset, *_, meta = sources[index]
         ranges = [(first, last) for first, last in kept]
-        return Citation(
-            name, index, start, end, text[offset + start : offset + end], ranges, meta, doc, offset
-        )
+        return Citation(name, index, start, end, text[offset + start : offset + end], ranges, meta, doc, offset)
 
     sentences = [
         SummarySentence(written, score, [cite(*citation) for citation in cited], graph)
@@ -168,11 +158,7 @@ def summary(doc: Doc) -> Summary | None:
     ]
     scores = [
         SentenceScore(
-            sources[source].id,
-            start - sources[source].start,
-            end - sources[source].start,
-            text[start:end],
-            score,
+            sources[source].id, start - sources[source].start, end - sources[source].start, text[start:end], score
         )
         for (source, start, end, *_), score in zip(data["sentences"], data["sentence_scores"], strict=True)
     ]

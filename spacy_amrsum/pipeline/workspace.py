@@ -1,7 +1,6 @@
 """One Doc's stored data as typed values, and the stages' way to write to it."""
 
 import threading
-import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -42,7 +41,7 @@ class Workspace:
 
     def __init__(self, doc: Doc) -> None:
         ensure_topic(doc)
-        self._doc, self._identity = weakref.ref(doc), (stored(doc)["sentences"], len(doc))
+        self.doc, self._identity = doc, (stored(doc)["sentences"], len(doc))
         self._parsed: dict[int, tuple[Any, Parsed]] = {}
         self._entities: Entities | None = None
 
@@ -51,18 +50,12 @@ class Workspace:
         last: Workspace | None = getattr(_latest, "workspace", None)
         if (
             last is None
-            or last._doc() is not doc
+            or last.doc is not doc
             or last._identity[0] is not stored(doc).get("sentences")
             or last._identity[1] != len(doc)
         ):
             last = _latest.workspace = cls(doc)
         return last
-
-    @property
-    def doc(self) -> Doc:
-        doc = self._doc()
-        assert doc is not None
-        return doc
 
     def get(self, key: str, needed_by: str) -> Any:
         data = stored(self.doc)
@@ -90,11 +83,7 @@ class Workspace:
         return [index for cluster in self.get("clusters", needed_by) for index in cluster]
 
     def set_salience(self, logits: Floats, pull: Floats) -> None:
-        columns = {
-            "keys": self.phrases.keys.astype("<i8"),
-            "logits": logits.astype("<f4"),
-            "pull": pull.astype("<f2"),
-        }
+        columns = {"keys": self.phrases.keys.astype("<i8"), "logits": logits.astype("<f4"), "pull": pull.astype("<f2")}
         self.set(salience={name: column.tobytes() for name, column in columns.items()})
 
     def salience(self) -> tuple[Floats, Floats]:
@@ -102,10 +91,7 @@ class Workspace:
         data = stored(self.doc)["salience"]
         places = self.phrases.find(np.frombuffer(data["keys"], "<i8"))
         logits, pull = np.full(len(self.phrases) + 1, _UNKNOWN_LOGIT), np.ones(len(self.phrases) + 1)
-        logits[places], pull[places] = (
-            np.frombuffer(data["logits"], "<f4"),
-            np.frombuffer(data["pull"], "<f2"),
-        )
+        logits[places], pull[places] = (np.frombuffer(data["logits"], "<f4"), np.frombuffer(data["pull"], "<f2"))
         return logits[:-1], pull[:-1]
 
     def parsed(self, wanted: Iterable[int]) -> dict[int, Parsed]:

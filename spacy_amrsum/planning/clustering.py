@@ -57,11 +57,7 @@ def _k_means(points: Floats, random: np.random.Generator) -> Floats:
     labels: Floats = (points @ np.array(centres).T).round(9).argmax(1)
     for _ in range(_ROUNDS):
         sums = (labels == np.arange(len(centres))[:, None]) @ points
-        moved = (
-            (points @ (sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-12)).T)
-            .round(9)
-            .argmax(1)
-        )
+        moved = (points @ (sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-12)).T).round(9).argmax(1)
         if (moved == labels).all():
             break
         labels = moved

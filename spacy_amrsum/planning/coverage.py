@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from spacy_amrsum.planning.phrases import Floats
+from spacy_amrsum.planning.phrases import Floats, Ints
 
 
 class Option(NamedTuple):
@@ -50,21 +50,18 @@ class BeamDecoder:
                 groups[option.group].append(index)
         # A claim is a concept that is ruinous to cover twice. Only what two groups share needs tracking.
         items = {
-            i: {*options[i].concepts, *(~claim for claim in options[i].claims)}
-            for m in groups.values()
-            for i in m
+            i: {*options[i].concepts, *(~claim for claim in options[i].claims)} for m in groups.values() for i in m
         }
         unions = [set().union(*(items[index] for index in members)) for members in groups.values()]
-        shared = [
-            item for item, count in Counter(item for union in unions for item in union).items() if count > 1
-        ]
+        shared = [item for item, count in Counter(item for union in unions for item in union).items() if count > 1]
         column = {item: place for place, item in enumerate(shared)}
         forfeits = np.array([weights[item] if item >= 0 else 1e6 for item in shared], dtype=np.float32)
         step = max(1, -(-budget * self.width // self.most_states))
         width = max(self.width, self.most_states // (2 * budget + 2)) if budget < 30 else self.width
 
         covered = np.zeros((1, len(shared)), dtype=bool)
-        values, costs = np.zeros(1), np.zeros(1, dtype=np.int64)
+        values: Floats = np.zeros(1)
+        costs: Ints = np.zeros(1, dtype=np.int64)
         history = []
         listed = weights.tolist()
         for members, union in zip(groups.values(), unions, strict=True):
@@ -72,15 +69,12 @@ class BeamDecoder:
             columns = np.array([column[item] for item in tracked], dtype=np.int64)
             # The first row stands for taking nothing from the group.
             has = np.array(
-                [[False] * len(tracked)] + [[item in items[i] for item in tracked] for i in members],
-                dtype=bool,
+                [[False] * len(tracked)] + [[item in items[i] for item in tracked] for i in members], dtype=bool
             )
-            alone = [0.0] + [
-                sum([listed[c] for c in options[i].concepts]) + options[i].bonus for i in members
-            ]
+            alone = [0.0] + [sum([listed[c] for c in options[i].concepts]) + options[i].bonus for i in members]
             lost = covered[:, columns].astype(np.float32) @ (has * forfeits[columns]).T
             new_values = (values[:, None] + alone - lost).ravel()
-            new_costs = (costs[:, None] + [0, *(options[i].cost for i in members)]).ravel()
+            new_costs: Ints = (costs[:, None] + np.array([0, *(options[i].cost for i in members)])).ravel()
             live = np.flatnonzero((new_costs <= budget) & (new_values > -1e5))
             bins = -(-new_costs[live] // step)
             order = np.lexsort((-new_values[live], bins))
@@ -122,9 +116,7 @@ class ExactDecoder:
         for group in rivals.values():
             program.at_most(1, [(pick, 1) for pick in group])
         for concept, group in holders.items():
-            program.at_most(
-                0, [(program.number(1, float(weights[concept])), 1), *((pick, -1) for pick in group)]
-            )
+            program.at_most(0, [(program.number(1, float(weights[concept])), 1), *((pick, -1) for pick in group)])
         found = BeamDecoder()(options, weights, budget)
         if (chosen := program.solve(picks)) is not None:
             taken = [options[index] for index in chosen]

@@ -56,9 +56,7 @@ class Draft(NamedTuple):
     @classmethod
     def from_plain(cls, plain: Sequence[Any]) -> "Draft":
         sentence, edits, pieces, doubt, needs = plain
-        return cls(
-            sentence, [Edit(*edit) for edit in edits], [Piece(*piece) for piece in pieces], doubt, needs
-        )
+        return cls(sentence, [Edit(*edit) for edit in edits], [Piece(*piece) for piece in pieces], doubt, needs)
 
 
 UNCLEAR = 0.95

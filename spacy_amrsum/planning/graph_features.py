@@ -19,25 +19,17 @@ WIDTH = 2 * _WORD_WIDTH + 8
 
 def relation_words(sentence: Parsed) -> set[tuple[int, int]]:
     """The pairs of words that an edge of the graph joins."""
-    ends = [
-        max(node.start, node.end - 1) if node.kind == "name" else node.start for node in sentence.graph.nodes
-    ]
+    ends = [max(node.start, node.end - 1) if node.kind == "name" else node.start for node in sentence.graph.nodes]
     for source, role, target in sentence.graph.edges:
         if role == "name":  # an entity is known by the last word of its name
             ends[source] = ends[target]
-    return {
-        (min(ends[s], ends[t]), max(ends[s], ends[t]))
-        for s, _, t in sentence.graph.edges
-        if ends[s] != ends[t]
-    }
+    return {(min(ends[s], ends[t]), max(ends[s], ends[t])) for s, _, t in sentence.graph.edges if ends[s] != ends[t]}
 
 
 def relation_keys(sentences: Iterable[Parsed]) -> Ints:
     keys = [np.zeros(0, dtype=np.int64)]
     for sentence in sentences:
-        ends = word_keys("en", sentence.texts)[
-            np.array(list(relation_words(sentence)), dtype=np.int64).reshape(-1, 2)
-        ]
+        ends = word_keys("en", sentence.texts)[np.array(list(relation_words(sentence)), dtype=np.int64).reshape(-1, 2)]
         keys.append(pair_keys(ends.min(1), ends.max(1)))
     return np.unique(np.concatenate(keys))
 
@@ -51,62 +43,42 @@ class GraphConcepts:
     def __init__(
         self, phrases: Phrases, logits: Floats, parsed: Mapping[int, Parsed], graphs: Sequence[SourceGraph]
     ) -> None:
-        pool = sorted(
-            {origin.sentence for graph in graphs for node in graph.nodes for origin in node.origins}
-        )
-        starts = dict(
-            zip(pool, np.cumsum([0, *(parsed[index].size for index in pool)]).tolist(), strict=False)
-        )
+        pool = sorted({origin.sentence for graph in graphs for node in graph.nodes for origin in node.origins})
+        starts = dict(zip(pool, np.cumsum([0, *(parsed[index].size for index in pool)]).tolist(), strict=False))
         words = _describe_words(phrases, parsed, graphs, starts)
         ids = np.array([phrase for index in pool for phrase in phrases.words_of(index)], dtype=np.int64)
         owners = np.repeat(pool, [parsed[index].size for index in pool])
         terms = np.flatnonzero(ids >= 0)
         follows = np.flatnonzero(owners[terms[:-1]] == owners[terms[1:]])
         joined = np.array(
-            [(starts[i] + a, starts[i] + b) for i in pool for a, b in sorted(relation_words(parsed[i]))],
-            dtype=np.int64,
+            [(starts[i] + a, starts[i] + b) for i in pool for a, b in sorted(relation_words(parsed[i]))], dtype=np.int64
         ).reshape(-1, 2)
         joined = joined[(ids[joined] >= 0).all(1)]
         ends = phrases.keys[ids[joined]]
         self.relation_keys, relations = np.unique(pair_keys(ends.min(1), ends.max(1)), return_inverse=True)
         self.relations: dict[int, list[tuple[int, int, int]]] = {index: [] for index in pool}
         """For each sentence, the two words and the number of each relation."""
-        for (first, last), owner, number in zip(
+        for (one, other), owner, number in zip(
             joined.tolist(), owners[joined[:, 0]].tolist(), relations.tolist(), strict=True
         ):
-            self.relations[owner].append((first - starts[owner], last - starts[owner], len(phrases) + number))
+            self.relations[owner].append((one - starts[owner], other - starts[owner], len(phrases) + number))
 
         first = np.concatenate([terms, terms[follows], joined[:, 0]])
         last = np.concatenate([terms, terms[follows + 1], joined[:, 1]])
-        pairs = phrases.find(
-            pair_keys(phrases.keys[ids[terms[follows]]], phrases.keys[ids[terms[follows + 1]]])
-        )
+        pairs = phrases.find(pair_keys(phrases.keys[ids[terms[follows]]], phrases.keys[ids[terms[follows + 1]]]))
         self.numbers, rows, counts = np.unique(
-            np.concatenate([ids[terms], pairs, len(phrases) + relations]),
-            return_inverse=True,
-            return_counts=True,
+            np.concatenate([ids[terms], pairs, len(phrases) + relations]), return_inverse=True, return_counts=True
         )
         linked = np.isin(first * len(ids) + last, joined[:, 0] * len(ids) + joined[:, 1])
         parts = np.column_stack(
-            [
-                words[first],
-                words[last],
-                logits[ids[first]] / 4,
-                logits[ids[last]] / 4,
-                linked,
-                1 / (1 + last - first),
-            ]
+            [words[first], words[last], logits[ids[first]] / 4, logits[ids[last]] / 4, linked, 1 / (1 + last - first)]
         )
         order = np.argsort(rows, kind="stable")
-        means = (
-            np.add.reduceat(parts[order], counts.cumsum() - counts) / counts[:, None] if len(rows) else parts
-        )
+        means = np.add.reduceat(parts[order], counts.cumsum() - counts) / counts[:, None] if len(rows) else parts
         self.is_relation = self.numbers >= len(phrases)
         # A relation starts out a little less likely than the rarer of its words.
         weaker = 4 * means[:, -4:-2].min(1) - 1.5
-        self.offsets: Floats = np.where(
-            self.is_relation, weaker, logits[self.numbers.clip(max=len(phrases) - 1)]
-        )
+        self.offsets: Floats = np.where(self.is_relation, weaker, logits[self.numbers.clip(max=len(phrases) - 1)])
         self.features: Floats = np.column_stack(
             [means, self.offsets / 4, np.log(counts), self.is_relation, self.numbers < phrases.singles]
         ).astype(np.float32)

@@ -45,8 +45,6 @@ def hinge_loss(decode: Decode, scores: Floats, gold: Floats, node_count: int) ->
 
 def ramp_loss(decode: Decode, scores: Floats, gold: Floats, node_count: int) -> Comparison:
     """Compares two trees that can be decoded, so it copes with a gold graph that cannot."""
-    feared, hoped = (
-        indicator(decode(scores + sign * costs(gold)), len(scores), node_count) for sign in (1, -1)
-    )
+    feared, hoped = (indicator(decode(scores + sign * costs(gold)), len(scores), node_count) for sign in (1, -1))
     disagreements = np.abs(feared - gold).sum() + np.abs(hoped - gold).sum()
     return Comparison(float(scores @ (feared - hoped) + disagreements), feared - hoped)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from safetensors.numpy import load, save
-from thinc.api import Linear, Model, Relu, chain
+from thinc.api import Linear, Model, Relu, chain, zero_init
 
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.planning.phrases import Floats
@@ -16,14 +16,18 @@ def perceptron(inputs: int, *hidden: int) -> Network:
     """Rows of features to one number each. Untrained, it gives 0."""
     widths = [inputs, *hidden]
     layers = [Relu(nO=out, nI=width) for width, out in zip(widths, hidden, strict=False)]
-    last: Network = Linear(nO=1, nI=widths[-1], init_W=lambda ops, shape: ops.alloc(shape))
+    last: Network = Linear(nO=1, nI=widths[-1], init_W=zero_init)
     return chain(*layers, last) if layers else last
+
+
+def on_device(model: Network, array: Any) -> Any:
+    return model.ops.asarray(array, dtype="float32")
 
 
 def predict(model: Network, features: Floats) -> Floats:
     if not len(features):
         return np.zeros(0)
-    scores: Floats = model.ops.to_numpy(model.predict(model.ops.asarray2f(features)))[:, 0]
+    scores: Floats = model.ops.to_numpy(model.predict(on_device(model, features)))[:, 0]
     return scores
 
 
@@ -32,27 +36,22 @@ def sigmoid(logits: Floats) -> Floats:
     return chances
 
 
-def learn_shares(
-    model: Network, features: Floats, offsets: Floats | float, shares: Floats, weights: Floats
-) -> float:
+def learn_shares(model: Network, features: Floats, offsets: Floats | float, shares: Floats, weights: Floats) -> float:
     """Add the gradient of the log loss between `sigmoid(offset + output)` and the true shares."""
-    outputs, backprop = model.begin_update(model.ops.asarray2f(features))
+    outputs, backprop = model.begin_update(on_device(model, features))
     chances = sigmoid(model.ops.to_numpy(outputs)[:, 0] + offsets).clip(1e-6, 1 - 1e-6)
-    backprop(model.ops.asarray2f(((chances - shares) * weights / len(shares))[:, None]))
+    backprop(on_device(model, ((chances - shares) * weights / len(shares))[:, None]))
     return float(-(shares * np.log(chances) + (1 - shares) * np.log1p(-chances)).mean())
 
 
 def _parameters(model: Network) -> dict[str, tuple[Network, str]]:
     layers = [layer for layer in model.walk() if layer.param_names]
-    return {
-        f"{index}.{name}": (layer, name) for index, layer in enumerate(layers) for name in layer.param_names
-    }
+    return {f"{index}.{name}": (layer, name) for index, layer in enumerate(layers) for name in layer.param_names}
 
 
 def to_bytes(model: Network, **tables: Any) -> bytes:
     return save(
-        {key: model.ops.to_numpy(layer.get_param(name)) for key, (layer, name) in _parameters(model).items()}
-        | tables
+        {key: model.ops.to_numpy(layer.get_param(name)) for key, (layer, name) in _parameters(model).items()} | tables
     )
 
 
@@ -63,5 +62,5 @@ def from_bytes(model: Network, data: bytes) -> dict[str, Any]:
         shape = (layer.get_dim("nO"), layer.get_dim("nI"))[: 2 if name == "W" else 1]
         if key not in arrays or arrays[key].shape != shape:
             raise AmrsumError("these weights were trained for another model than the one in the config")
-        layer.set_param(name, model.ops.asarray(arrays.pop(key)))
+        layer.set_param(name, on_device(model, arrays.pop(key)))
     return arrays

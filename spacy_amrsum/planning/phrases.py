@@ -17,9 +17,7 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 
 _TERM = re.compile(r"\w(?:[\w.,]*\w)?")
-_STEMMED_LANGUAGES = frozenset(
-    "ar ca da de el en es eu fi fr ga hi hu hy id it lt ne nl pt ro ru sr sv ta tr".split()
-)
+_STEMMED_LANGUAGES = frozenset("ar ca da de el en es eu fi fr ga hi hu hy id it lt ne nl pt ro ru sr sv ta tr".split())
 
 
 def stems(lang: str, words: Iterable[str]) -> list[str]:
@@ -71,8 +69,7 @@ class Phrases:
         self.topic = topic
         types: dict[str, int] = {}
         flat = np.array(
-            [types.setdefault(text, len(types)) for s in topic.sentences for text in s.words.texts],
-            dtype=np.int64,
+            [types.setdefault(text, len(types)) for s in topic.sentences for text in s.words.texts], dtype=np.int64
         )
         terms = stems(topic.lang, types)
         self.lengths = np.array([len(sentence.words) for sentence in topic.sentences], dtype=np.int64)
@@ -88,19 +85,11 @@ class Phrases:
         )
         self.keys: Ints = np.concatenate([singles, pairs])
         self.singles = len(singles)
-        self.first_parts: Ints = np.concatenate(
-            [np.arange(len(singles)), np.searchsorted(singles, pairs >> 31)]
-        )
-        self.last_parts: Ints = np.concatenate(
-            [np.arange(len(singles)), np.searchsorted(singles, pairs & (2**31 - 1))]
-        )
+        self.first_parts: Ints = np.concatenate([np.arange(len(singles)), np.searchsorted(singles, pairs >> 31)])
+        self.last_parts: Ints = np.concatenate([np.arange(len(singles)), np.searchsorted(singles, pairs & (2**31 - 1))])
         self.stems: list[str] = [terms[index] for index in used[first].tolist()]
-        stop = np.array([text.lower().replace("’", "'") in topic.stop_words for text in types], dtype=bool)[
-            used
-        ]
-        self.is_stop = np.bincount(single_ids, stop, len(singles)) * 2 > np.bincount(
-            single_ids, minlength=len(singles)
-        )
+        stop = np.array([text.lower().replace("’", "'") in topic.stop_words for text in types], dtype=bool)[used]
+        self.is_stop = np.bincount(single_ids, stop, len(singles)) * 2 > np.bincount(single_ids, minlength=len(singles))
 
         self.of_words = np.full(len(flat), -1)
         self.of_words[places] = single_ids
@@ -108,7 +97,8 @@ class Phrases:
         quoted = self._quoted()[places]
         self.occurrences = Occurrences(
             np.concatenate([single_ids, len(singles) + pair_ids]),
-            *(np.concatenate([column, column[follows]]) for column in (sentences, words)),
+            np.concatenate([sentences, sentences[follows]]),
+            np.concatenate([words, words[follows]]),
             np.concatenate([capitalized, capitalized[follows + 1]]),
             np.concatenate([quoted, quoted[follows]]),
         )

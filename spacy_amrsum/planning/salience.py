@@ -32,9 +32,7 @@ class SalienceModel:
         """The weight of each topic in the table, by its fingerprint."""
 
     def _features(self, phrases: Phrases) -> Floats:
-        return Statistics(phrases).features(
-            *background.look_up(self.table, phrases.keys, sum(self.counted.values()))
-        )
+        return Statistics(phrases).features(*background.look_up(self.table, phrases.keys, sum(self.counted.values())))
 
     def logits(self, phrases: Phrases) -> Floats:
         return models.predict(self.network, self._features(phrases)) if len(phrases) else np.zeros(0)
@@ -49,9 +47,7 @@ class SalienceModel:
                 self._count(phrases, references, weight)
 
     def _count(self, phrases: Phrases, references: Sequence[str], weight: float) -> None:
-        background.add(
-            self.table, phrases.keys, Statistics(phrases).source_shares, phrases.shares(references), weight
-        )
+        background.add(self.table, phrases.keys, Statistics(phrases).source_shares, phrases.shares(references), weight)
 
     @contextmanager
     def as_unseen(self, phrases: Phrases, references: Sequence[str]) -> Iterator[None]:
@@ -78,9 +74,7 @@ class SalienceModel:
 
     def to_bytes(self) -> bytes:
         topics, weights = np.array(list(self.counted), dtype=np.int64), np.array(list(self.counted.values()))
-        return models.to_bytes(
-            self.network, table=self.table.astype(np.float16), topics=topics, weights=weights
-        )
+        return models.to_bytes(self.network, table=self.table.astype(np.float16), topics=topics, weights=weights)
 
     def from_bytes(self, data: bytes) -> None:
         arrays = models.from_bytes(self.network, data)
@@ -94,11 +88,7 @@ def _fingerprint(phrases: Phrases, references: Sequence[str]) -> int:
 
 def worth(phrases: Phrases, logits: Floats, pull: Floats) -> Floats:
     """What covering each phrase adds to a summary."""
-    return (
-        models.sigmoid(logits)
-        * pull
-        * np.where(np.arange(len(phrases)) < phrases.singles, SINGLE_WORD_SHARE, 1.0)
-    )
+    return models.sigmoid(logits) * pull * np.where(np.arange(len(phrases)) < phrases.singles, SINGLE_WORD_SHARE, 1.0)
 
 
 def query_pull(phrases: Phrases, query: str) -> Floats | None:

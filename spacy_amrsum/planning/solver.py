@@ -5,7 +5,12 @@ from collections.abc import Iterable, Sequence
 from ortools.linear_solver.pywraplp import Solver, Variable
 
 # On programs this small, cuts and restarts cost more than the search that they save.
-_SETTINGS = "separating/maxrounds = 0\nseparating/maxroundsroot = 0\npresolving/maxrestarts = 0\npresolving/maxrounds = 1\n"
+_SETTINGS = """
+separating/maxrounds = 0
+separating/maxroundsroot = 0
+presolving/maxrestarts = 0
+presolving/maxrounds = 1
+"""
 
 
 class Program:

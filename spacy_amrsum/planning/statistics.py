@@ -15,9 +15,7 @@ def source_weights(phrases: Phrases, sources: Ints) -> Floats:
     count = len(phrases.topic.sources)
     sentences, found = phrases.in_sentences
     pairs = found >= phrases.singles
-    owners, found = np.divmod(
-        np.unique(sources[sentences[pairs]] * len(phrases) + found[pairs]), len(phrases)
-    )
+    owners, found = np.divmod(np.unique(sources[sentences[pairs]] * len(phrases) + found[pairs]), len(phrases))
     # The dot product of two signed sketches estimates how many word pairs two sources share.
     mixed = phrases.keys[found] % 1_000_003
     cells = np.bincount(owners * _SKETCH + mixed % _SKETCH, 1.0 - 2 * (mixed // _SKETCH % 2), count * _SKETCH)
@@ -40,9 +38,7 @@ class Statistics:
         self.total = float(self.weights.sum())
         found = phrases.occurrences
         # Occurrences are in text order, so the first of each pair is the source's first mention.
-        pairs, self.firsts = np.unique(
-            self.sources[found.sentences] * len(phrases) + found.phrases, return_index=True
-        )
+        pairs, self.firsts = np.unique(self.sources[found.sentences] * len(phrases) + found.phrases, return_index=True)
         self.owners, self.owned = np.divmod(pairs, len(phrases))
         self.source_shares = self._over_sources(np.ones(len(pairs)))
 

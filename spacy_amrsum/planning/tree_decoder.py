@@ -26,12 +26,10 @@ def _tree(links: Links, edges: Sequence[int]) -> Tree:
 
 
 def greedy_tree(links: Links, node_scores: Floats, edge_scores: Floats, max_nodes: int) -> Tree:
-    reached, taken, totals = {ROOT}, [], [0.0]
+    reached, taken, totals = {ROOT}, list[int](), [0.0]
     while len(taken) < max_nodes:
         frontier = [
-            (node_scores[t] + edge_scores[e], -e)
-            for e, (s, t) in enumerate(links)
-            if s in reached and t not in reached
+            (node_scores[t] + edge_scores[e], -e) for e, (s, t) in enumerate(links) if s in reached and t not in reached
         ]
         if not frontier:
             break

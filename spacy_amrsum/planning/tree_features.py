@@ -65,9 +65,7 @@ class TreeFeatures:
     def __call__(self, graph: SourceGraph) -> list[Ints]:
         """The columns that are set for each node, then for each edge."""
         described = [self._node(node) for node in graph.nodes]
-        rows = [
-            ["node", f"concept {node.label}", *own] for node, own in zip(graph.nodes, described, strict=True)
-        ]
+        rows = [["node", f"concept {node.label}", *own] for node, own in zip(graph.nodes, described, strict=True)]
         for edge in graph.edges:
             sentences = sorted({sentence for sentence, *_ in edge.origins})
             own = [

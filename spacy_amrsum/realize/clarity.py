@@ -39,9 +39,7 @@ class Clarity:
         sentence = self.topic.sentences[index]
         texts, quotes = sentence.words.texts, quotations(sentence.words)
         spoken = {word for start, end in quotes for word in range(start, end)}
-        speakerless = quotes and not any(
-            text[0].isalnum() for word, text in enumerate(texts) if word not in spoken
-        )
+        speakerless = quotes and not any(text[0].isalnum() for word, text in enumerate(texts) if word not in spoken)
         if sentence.quoted or speakerless or not is_balanced(texts):
             return UNSAFE
         if "?" in texts[-2:] or (self._is_punctuated and not sentence.complete):
@@ -55,9 +53,7 @@ class Clarity:
         if self.topic.lang != "en":
             return doubt
         spoken = {word for start, end in quotations(words) for word in range(start, end)}
-        lowers = [
-            text.lower() for word, text in enumerate(words.texts) if word not in spoken and text != "US"
-        ]
+        lowers = [text.lower() for word, text in enumerate(words.texts) if word not in spoken and text != "US"]
         opening = next((lower for lower in lowers if lower[0].isalpha()), "")
         pronouns = vocabulary.SINGULAR_PRONOUNS | vocabulary.PLURAL_PRONOUNS | {"it", "its"}
         if (
@@ -70,20 +66,8 @@ class Clarity:
 
     def _leans_back(self, opening: str, following: Sequence[str]) -> bool:
         if opening == "there":
-            return not following or following[0] not in (
-                "is",
-                "are",
-                "was",
-                "were",
-                "has",
-                "have",
-                "had",
-                "'s",
-                "will",
-            )
-        return opening in vocabulary.POINTING_BACK and not (
-            self._is_personal and opening in ("this", "these")
-        )
+            return not following or following[0] not in ("is", "are", "was", "were", "has", "have", "had", "'s", "will")
+        return opening in vocabulary.POINTING_BACK and not (self._is_personal and opening in ("this", "these"))
 
     def _of_words(self, lowers: Sequence[str], length: int) -> float:
         doubt = 0.3 * (length < _SHORTEST) + 0.01 * max(length - _LONGEST, 0)
@@ -112,9 +96,9 @@ class Clarity:
         plain = [word for word in own if word not in sentence.quoted and sentence.texts[word] != "US"]
         lowers = [sentence.lowers[word] for word in plain]
         opening = pieces[0].text.lower()
-        if self._leans_back(
-            opening, [piece.text for piece in pieces[1:2]]
-        ) or opening in vocabulary.CONNECTIVES - {"so"}:
+        if self._leans_back(opening, [piece.text for piece in pieces[1:2]]) or opening in vocabulary.CONNECTIVES - {
+            "so"
+        }:
             return UNCLEAR, []
         doubt = self._of_words(lowers, sum([piece.space for piece in pieces]))
         if not self._is_personal:
@@ -126,9 +110,7 @@ class Clarity:
         """Whether most sources have the noun early on, so that "the storm" is the same one in all."""
         if noun not in self._shared:
             count = sum(any(introduces(word, noun) for word in words) for words in self._openings)
-            self._shared[noun] = (
-                2 * count > len(self._openings) and noun not in vocabulary.ONE_IN_EACH_ARTICLE
-            )
+            self._shared[noun] = 2 * count > len(self._openings) and noun not in vocabulary.ONE_IN_EACH_ARTICLE
         return self._shared[noun]
 
     @cached_property
@@ -156,9 +138,7 @@ def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
                 or sentence.ents[word].endswith("PERSON")
                 or lower.endswith(("er", "ist", "or", "man"))
             )
-            plural |= (
-                tag.endswith("S") or lower in ("police", "couple", "family") or sentence.deps[word] == "conj"
-            )
+            plural |= tag.endswith("S") or lower in ("police", "couple", "family") or sentence.deps[word] == "conj"
             thing = True
         elif tag in ("PRP", "PRP$"):
             missing = (

@@ -33,13 +33,8 @@ def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report])
     found = []
     for draft in drafts:
         # A draft that takes a donor's main clause stands in for that donor too.
-        said = [
-            draft.sentence,
-            *(edit.donor for edit in draft.edits if edit.kind in ("predicate", "relative")),
-        ]
-        found.append(
-            list({number for index in said for number in (claim(index, index, "said"), *own[index])})
-        )
+        said = [draft.sentence, *(edit.donor for edit in draft.edits if edit.kind in ("predicate", "relative"))]
+        found.append(list({number for index in said for number in (claim(index, index, "said"), *own[index])}))
 
     counting: dict[tuple[int, str, float], list[int]] = defaultdict(list)
     for index, (draft, report) in enumerate(zip(drafts, reports, strict=True)):

@@ -26,9 +26,7 @@ from spacy_amrsum.realize.vocabulary import is_form_of
 _ENDS = frozenset(".!;")
 _RELATIVE_OPENERS = frozenset(["which", "who", "whom", "whose", "where"])
 _CLAUSE_OPENERS = frozenset(["after", "as", "while", "because", "when", "before"])
-_SETTING = frozenset(
-    ["in", "at", "on", "near", "during", "after", "following", "amid", "despite", "outside", "ahead"]
-)
+_SETTING = frozenset(["in", "at", "on", "near", "during", "after", "following", "amid", "despite", "outside", "ahead"])
 _AMOUNTS = frozenset(["CARDINAL", "MONEY", "PERCENT", "QUANTITY"])
 _NAMING = frozenset(["known", "called", "named", "dubbed"])
 _DROPPABLE = frozenset(["appos", "relcl", "acl", "advcl", "prep", "conj", "npadvmod", "advmod"])
@@ -40,8 +38,7 @@ def opening_connective(sentence: Parsed) -> Edit | None:
     lowers, end = sentence.lowers, 0
     while end < sentence.size - 3:
         phrase = next(
-            (p for p in vocabulary.CONNECTIVE_PHRASES if tuple(lowers[end : end + len(p) + 1]) == (*p, ",")),
-            (),
+            (p for p in vocabulary.CONNECTIVE_PHRASES if tuple(lowers[end : end + len(p) + 1]) == (*p, ",")), ()
         )
         bare = lowers[end] in ("but", "and", "yet", "meanwhile") or lowers[end + 1] == ","
         if not phrase and not (
@@ -73,11 +70,7 @@ def day_cuts(sentence: Parsed) -> Iterator[Edit]:
         while sentence.lowers[sentence.heads[top]] in vocabulary.DAY_PARTS and top != sentence.root:
             top = sentence.heads[top]
         phrase, verb = sentence.phrase(top), sentence.heads[top]
-        if (
-            phrase is None
-            or sentence.deps[top] not in ("npadvmod", "prep")
-            or not sentence.tags[verb].startswith("VB")
-        ):
+        if phrase is None or sentence.deps[top] not in ("npadvmod", "prep") or not sentence.tags[verb].startswith("VB"):
             continue
         if not all(sentence.lowers[w] in vocabulary.DAY_PARTS or w == word for w in phrase):
             continue
@@ -85,10 +78,7 @@ def day_cuts(sentence: Parsed) -> Iterator[Edit]:
         if not others and is_form_of(sentence.lowers[verb], vocabulary.NEEDS_A_PLACE):
             continue
         # "Monday and again on Friday" and "from Monday's level" lean on the day that would go.
-        if is_asserted(sentence, verb) and sentence.lowers[phrase.stop : phrase.stop + 1] not in (
-            ["and"],
-            ["or"],
-        ):
+        if is_asserted(sentence, verb) and sentence.lowers[phrase.stop : phrase.stop + 1] not in (["and"], ["or"]):
             yield from _checked(sentence, top, _plain_or_aside(sentence, phrase))
 
 
@@ -117,10 +107,7 @@ def _noun_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
         return _plain_or_aside(sentence, phrase)
     describes = (
         (dep == "appos" and is_description(sentence, word))
-        or (
-            dep == "relcl"
-            and not _RELATIVE_OPENERS.isdisjoint(sentence.lowers[phrase.start : phrase.start + 3])
-        )
+        or (dep == "relcl" and not _RELATIVE_OPENERS.isdisjoint(sentence.lowers[phrase.start : phrase.start + 3]))
         or (dep == "acl" and (is_name or sentence.lowers[word] in _NAMING) and sentence.tags[word] == "VBN")
         or (dep == "prep" and sentence.lowers[word] == "including")
         or (
@@ -141,11 +128,7 @@ def _verb_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
         return aside
     if not is_claimed(sentence, verb):
         return None
-    participle = (
-        dep == "advcl"
-        and sentence.tags[word] == "VBG"
-        and not sentence.children(word, "mark", "nsubj", "aux")
-    )
+    participle = dep == "advcl" and sentence.tags[word] == "VBG" and not sentence.children(word, "mark", "nsubj", "aux")
     if participle and word > verb and first not in ("when", "using"):
         return aside  # ", killing three" adds a fact and limits none
     if dep == "prep" and first in ("despite", "like", "unlike") and word < verb:
@@ -165,9 +148,7 @@ def _verb_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
             and sentence.texts[phrase.stop : phrase.stop + 1] in (["."], [","])
             and _is_full(sentence, verb, word)
         )
-        timed = first in ("after", "as", "while", "when") and (
-            first != "as" or sentence.subject(word) is not None
-        )
+        timed = first in ("after", "as", "while", "when") and (first != "as" or sentence.subject(word) is not None)
         aimed = first == "to" and _roles_into(sentence, verb, phrase) == {"purpose"}
         return (
             Edit("cut", phrase.start, phrase.stop)
@@ -187,18 +168,14 @@ def is_description(sentence: Parsed, word: int) -> bool:
     head, phrase = sentence.heads[word], sentence.phrase(word)
     if phrase is None or _is_list_item(sentence, phrase) or sentence.children(head, "conj"):
         return False
-    if sentence.ents[head][2:] in ("DATE", "TIME") or (
-        sentence.ents[head][2:] == "GPE" and sentence.ents[word] != "O"
-    ):
+    if sentence.ents[head][2:] in ("DATE", "TIME") or (sentence.ents[head][2:] == "GPE" and sentence.ents[word] != "O"):
         return False
     # In "his wife, Ann," and "one man, Kell," the name is the point.
     return sentence.tags[head].startswith("NNP") or not sentence.tags[word].startswith("NNP")
 
 
 def _is_list_item(sentence: Parsed, phrase: range) -> bool:
-    return any(
-        lower in ("and", "or") for lower in sentence.lowers[phrase.stop : phrase.stop + 2]
-    ) and not any(
+    return any(lower in ("and", "or") for lower in sentence.lowers[phrase.stop : phrase.stop + 2]) and not any(
         sentence.tags[sentence.heads[w]].startswith("VB")
         for w in range(phrase.stop, min(phrase.stop + 2, sentence.size))
         if sentence.deps[w] == "cc"
@@ -210,9 +187,7 @@ def _is_full(sentence: Parsed, verb: int, without: int) -> bool:
     if sentence.children(verb, "ccomp") and is_form_of(sentence.lowers[verb], vocabulary.SAYING):
         # A modifier after the reported clause may well be a part of it.
         return all(not verb < clause < without for clause in sentence.children(verb, "ccomp"))
-    if is_form_of(sentence.lowers[verb], vocabulary.NEEDS_A_PLACE) or sentence.children(
-        verb, "xcomp", "ccomp"
-    ):
+    if is_form_of(sentence.lowers[verb], vocabulary.NEEDS_A_PLACE) or sentence.children(verb, "xcomp", "ccomp"):
         return False
     return bool(sentence.children(verb, "dobj", "nsubjpass"))
 
@@ -290,9 +265,7 @@ def _enclosed(sentence: Parsed) -> Iterator[Edit]:
     texts = sentence.texts
     dashes = [word for word, text in enumerate(texts) if text in ("—", "–")]
     pairs = [
-        (start, texts.index(")", start))
-        for start, text in enumerate(texts)
-        if text == "(" and ")" in texts[start:]
+        (start, texts.index(")", start)) for start, text in enumerate(texts) if text == "(" and ")" in texts[start:]
     ]
     if len(dashes) == 2 and sentence.spaces[dashes[0]] == sentence.spaces[dashes[1]]:
         pairs.append((dashes[0], dashes[1]))
@@ -322,8 +295,7 @@ def _tail(sentence: Parsed, dashes: list[int]) -> Iterator[Edit]:
     tail = range(marks[0] + 1, sentence.size - 1)
     head = sentence.head_of(tail)
     adds = (
-        sentence.deps[head] in ("appos", "npadvmod", "conj", "parataxis")
-        or sentence.lowers[tail.start] == "including"
+        sentence.deps[head] in ("appos", "npadvmod", "conj", "parataxis") or sentence.lowers[tail.start] == "including"
     )
     whole_phrase = sentence.phrase(head) == tail and sentence.tags[marks[0] - 1][0] in "NC"
     if (
@@ -363,12 +335,8 @@ def _strands_a_reference(sentence: Parsed, words: range) -> bool:
         if not named_before or any(sentence.ents[w].endswith("PERSON") for w in words):
             return True
     nouns = {sentence.lowers[w]: sentence.tags[w] for w in words if sentence.tags[w].startswith("NN")}
-    nouns = {
-        noun: tag for noun, tag in nouns.items() if noun not in vocabulary.WEEKDAYS | vocabulary.MOVING_DAYS
-    }
-    if any(tag.endswith("S") for tag in nouns.values()) and not pronouns.isdisjoint(
-        vocabulary.PLURAL_PRONOUNS
-    ):
+    nouns = {noun: tag for noun, tag in nouns.items() if noun not in vocabulary.WEEKDAYS | vocabulary.MOVING_DAYS}
+    if any(tag.endswith("S") for tag in nouns.values()) and not pronouns.isdisjoint(vocabulary.PLURAL_PRONOUNS):
         return True
     pointing = {"it", "its", "there", "then", "later", "earlier", "another", "other", "others", "same"}
     if (nouns or pronouns & {"later", "earlier", "then"}) and not pronouns.isdisjoint(pointing):

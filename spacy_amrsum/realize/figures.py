@@ -48,9 +48,7 @@ class Report(NamedTuple):
 
 
 def report_of(texts: Sequence[str]) -> Report:
-    names = {
-        word: text for word, text in enumerate(texts) if text[0].isupper() and text.lower() not in _NO_PLACES
-    }
+    names = {word: text for word, text in enumerate(texts) if text[0].isupper() and text.lower() not in _NO_PLACES}
     places = (text for word, text in names.items() if word and texts[word - 1] in ("in", "near", "at", "off"))
     return Report(_counts(texts), frozenset(places), frozenset(names.values()))
 
@@ -61,13 +59,7 @@ def _counts(texts: Sequence[str]) -> dict[str, float]:
     found: dict[str, float] = {}
     end = 0
     for word, lower in enumerate(lowers if marks else ()):
-        if (
-            word < end
-            or lower in _NO_COUNTS
-            or lower in MONTHS
-            or not is_number(lower)
-            or _YEAR.fullmatch(lower)
-        ):
+        if word < end or lower in _NO_COUNTS or lower in MONTHS or not is_number(lower) or _YEAR.fullmatch(lower):
             continue
         value, end = constant_at(lowers, word)
         before, after = lowers[word - 1] if word else "", lowers[end] if end < len(lowers) else ""
@@ -77,9 +69,7 @@ def _counts(texts: Sequence[str]) -> dict[str, float]:
         # "12 killed and 30 hurt" looks ahead; "killed 12 and hurt 30" looks back.
         gap, kind = min(
             (
-                abs(place - word)
-                + 0.5 * (place > word)
-                + 2 * ("and" in lowers[min(place, word) : max(place, word)]),
+                abs(place - word) + 0.5 * (place > word) + 2 * ("and" in lowers[min(place, word) : max(place, word)]),
                 kind,
             )
             for place, kind in marks

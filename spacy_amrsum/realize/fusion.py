@@ -8,13 +8,7 @@ from spacy_amrsum.amr.merge import with_entities
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import Edit
 from spacy_amrsum.realize import vocabulary
-from spacy_amrsum.realize.cuts import (
-    day_cuts,
-    inner_connectives,
-    is_description,
-    opening_connective,
-    optional_cuts,
-)
+from spacy_amrsum.realize.cuts import day_cuts, inner_connectives, is_description, opening_connective, optional_cuts
 from spacy_amrsum.realize.names import title_of
 from spacy_amrsum.realize.scope import (
     SURE,
@@ -69,11 +63,7 @@ class Fuser:
             # A description can go out of date.
             close = days[0] is None or days[1] is None or abs(days[0] - days[1]) <= _SAME_STORY_DAYS
             if (
-                (
-                    close
-                    and donor.sentence.source != sentence.sentence.source
-                    and _adds_something(sentence, donor, edit)
-                )
+                (close and donor.sentence.source != sentence.sentence.source and _adds_something(sentence, donor, edit))
                 and grafted_nodes(donor, edit) is not None
                 and sentence.node_at(edit.shared[0]) is not None
             ):
@@ -88,28 +78,18 @@ class Fuser:
                 child in mention.words or sentence.lowers[child] == "the" or not sentence.is_word(child)
                 for child in sentence.below[head]
             )
-            free = (
-                sentence.deps[head] in ("nsubj", "nsubjpass", "dobj", "pobj") and mention.end < sentence.size
-            )
+            free = sentence.deps[head] in ("nsubj", "nsubjpass", "dobj", "pobj") and mention.end < sentence.size
             follows = sentence.texts[mention.end : mention.end + 1] not in (["("], ["-"], ["'s"], ["’s"])
-            if (
-                bare
-                and free
-                and follows
-                and mention.entity not in seen
-                and mention.start not in sentence.quoted
-            ):
+            if bare and free and follows and mention.entity not in seen and mention.start not in sentence.quoted:
                 for edit in self._descriptions[mention.entity]:
                     if edit.before:
                         yield edit._replace(start=mention.end, end=mention.end, shared=(head, edit.shared[1]))
                     elif mention.text == mention.entity:
-                        yield edit._replace(
-                            start=mention.start, end=mention.start, shared=(head, edit.shared[1])
-                        )
+                        yield edit._replace(start=mention.start, end=mention.start, shared=(head, edit.shared[1]))
             seen.add(mention.entity)
 
     def _subject(self, sentence: Parsed, verb: int) -> str | None:
-        """What identifies a verb's subject in any source: a unique name, or a kind of thing such as "mad cow disease"."""
+        """What identifies a verb's subject in any source: a unique name, or a kind such as "sea ice"."""
         subject = sentence.subject(verb)
         if (
             subject is None
@@ -136,18 +116,14 @@ class Fuser:
             and sentence.tags[verb] == "VBZ"
             and not sentence.children(verb, "aux")
         )
-        is_name = (
-            sentence.tags[subject] == "NNP" and sentence.lowers[subject] not in _COMMON_NAMES and subject > 0
-        )
+        is_name = sentence.tags[subject] == "NNP" and sentence.lowers[subject] not in _COMMON_NAMES and subject > 0
         return " ".join(sentence.lowers[w] for w in words) if plain and (is_kind or is_name) else None
 
     def _is_alone(self, sentence: Parsed, mention: Mention) -> bool:
         """Whether the name is all that identifies the subject, unlike "Ann Kell's party" or "northern Iraq"."""
         head = mention.end - 1
         extra = [
-            w
-            for w in sentence.below[head]
-            if w < mention.start and sentence.is_word(w) and sentence.lowers[w] != "the"
+            w for w in sentence.below[head] if w < mention.start and sentence.is_word(w) and sentence.lowers[w] != "the"
         ]
         return mention.kind == "PERSON" or (not extra and not sentence.children(head, "prep"))
 
@@ -157,12 +133,7 @@ class Fuser:
         phrase = None if subject is None else donor.phrase(subject)
         opener = opening_connective(donor)
         # Whatever stands before the subject may limit the claim.
-        if (
-            subject is None
-            or phrase is None
-            or phrase.start != (opener.end if opener else 0)
-            or donor.texts[-1] != "."
-        ):
+        if subject is None or phrase is None or phrase.start != (opener.end if opener else 0) or donor.texts[-1] != ".":
             return
         if (
             donor.children(root, "parataxis")
@@ -176,9 +147,7 @@ class Fuser:
         for cuts in (needed, [*needed, *optional_cuts(donor)]):
             dropped = dropped_words(cuts)
             taken = [
-                w
-                for w in range(phrase.stop + (donor.texts[phrase.stop] == ","), donor.size - 1)
-                if w not in dropped
+                w for w in range(phrase.stop + (donor.texts[phrase.stop] == ","), donor.size - 1) if w not in dropped
             ]
             loses_comma = any(donor.texts[w] == "," for w in dropped if taken and taken[0] < w < taken[-1])
             opens_with_verb = bool(taken) and (
@@ -201,21 +170,14 @@ class Fuser:
         if name is None or subject is None or phrase is None or subject in sentence.quoted:
             return
         # After a clause of its own, or under a negation or a fronted phrase, "and ..." could be misread.
-        verbs = any(
-            sentence.tags[word] in ("VBD", "VBZ", "VBP", "MD") for word in range(root + 1, sentence.size)
-        )
+        verbs = any(sentence.tags[word] in ("VBD", "VBZ", "VBP", "MD") for word in range(root + 1, sentence.size))
         plain = (
             is_asserted(sentence, root)
             and phrase.start == 0
             and sentence.texts[-1] == "."
             and "according" not in sentence.lowers
         )
-        joinable = (
-            plain
-            and not verbs
-            and not sentence.children(root, "conj", "ccomp", "xcomp")
-            and not sentence.quotes
-        )
+        joinable = plain and not verbs and not sentence.children(root, "conj", "ccomp", "xcomp") and not sentence.quotes
         mention = self.entities.at(sentence.index, subject)
         for edit in self._statements_of[name]:
             donor = self.entities.parsed[edit.donor]
@@ -244,31 +206,19 @@ class Fuser:
             ):
                 pronoun = "who" if mention and mention.kind == "PERSON" else "which"
                 yield edit._replace(
-                    kind="relative",
-                    start=phrase.stop,
-                    end=phrase.stop,
-                    before=(",", pronoun),
-                    after=(",",),
+                    kind="relative", start=phrase.stop, end=phrase.stop, before=(",", pronoun), after=(",",)
                 )
 
     def _event(self, sentence: Parsed) -> tuple[str, ...] | None:
         """What identifies the main event: its frame and its two arguments, of which one is named."""
         root, node = sentence.root, sentence.node_at(sentence.root)
-        if (
-            node is None
-            or not (is_event(sentence, root) and is_asserted(sentence, root))
-            or root in sentence.quoted
-        ):
+        if node is None or not (is_event(sentence, root) and is_asserted(sentence, root)) or root in sentence.quoted:
             return None
-        if is_form_of(sentence.lowers[root], vocabulary.ATTRIBUTING) or sentence.children(
-            root, "parataxis", "ccomp"
-        ):
+        if is_form_of(sentence.lowers[root], vocabulary.ATTRIBUTING) or sentence.children(root, "parataxis", "ccomp"):
             return None
         labels, kinds, _ = with_entities(sentence, self.entities)
         arguments = sorted(
-            (role, target)
-            for source, role, target in sentence.graph.edges
-            if source == node and role[:3] == "ARG"
+            (role, target) for source, role, target in sentence.graph.edges if source == node and role[:3] == "ARG"
         )
         if not any(kinds[target] == "entity" for _, target in arguments) or "according" in sentence.lowers:
             return None
@@ -288,9 +238,7 @@ class Fuser:
             return
         own = _settings(sentence)
         objects = [sentence.phrase(word) for word in sentence.children(root, "dobj")]
-        if any(
-            phrase is None or any(sentence.tags[w].startswith("VB") for w in phrase) for phrase in objects
-        ):
+        if any(phrase is None or any(sentence.tags[w].startswith("VB") for w in phrase) for phrase in objects):
             return
         at = max([root + 1, *(phrase.stop for phrase in objects if phrase)])
         if (
@@ -302,8 +250,7 @@ class Fuser:
         for donor, verb in self._events[event]:
             theirs = _settings(donor)
             differ = any(
-                _text(donor, theirs[role]) != _text(sentence, own[role])
-                for role in own.keys() & theirs.keys()
+                _text(donor, theirs[role]) != _text(sentence, own[role]) for role in own.keys() & theirs.keys()
             )
             for role, phrase in theirs.items():
                 if (
@@ -355,8 +302,7 @@ def _stands_alone(sentence: Parsed, words: Sequence[int], allowed: frozenset[str
         noun = sentence.heads[word]
         if sentence.lowers[word] == "the" and sentence.tags[noun] in ("NN", "NNS"):
             specific = any(
-                sentence.tags[w].startswith("NNP") or sentence.tags[w] == "JJS"
-                for w in sentence.phrase(noun) or ()
+                sentence.tags[w].startswith("NNP") or sentence.tags[w] == "JJS" for w in sentence.phrase(noun) or ()
             )
             if not specific and sentence.lowers[noun] not in vocabulary.SELF_EXPLAINING:
                 return False
@@ -401,15 +347,11 @@ def _descriptions(sentence: Parsed, mention: Mention) -> Iterator[Edit]:
 
 def _is_timeless(sentence: Parsed, verb: int) -> bool:
     """Whether a relative clause holds apart from its sentence's time: "had left" and "will go" do not."""
-    return not any(
-        sentence.lowers[word] in ("had", "will", "would") for word in sentence.children(verb, "aux")
-    )
+    return not any(sentence.lowers[word] in ("had", "will", "would") for word in sentence.children(verb, "aux"))
 
 
 def _adds_something(sentence: Parsed, donor: Parsed, edit: Edit) -> bool:
-    content = [
-        donor.lowers[word][:5] for word in edit.taken if donor.tags[word][:2] in ("NN", "VB", "JJ", "CD")
-    ]
+    content = [donor.lowers[word][:5] for word in edit.taken if donor.tags[word][:2] in ("NN", "VB", "JJ", "CD")]
     known = {lower[:5] for lower in sentence.lowers}
     # An age alone is not worth a second citation.
     return len(content) > 1 and sum(stem in known for stem in content) <= len(content) // 4

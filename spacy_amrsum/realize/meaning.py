@@ -52,9 +52,7 @@ def _rename(nodes: list[Node], edges: list[Edge], kept: set[int], host: int, nam
         nodes.append(Node(name, "name"))
 
 
-def _graft(
-    nodes: list[Node], edges: list[Edge], kept: set[int], top: int, host: int, donor: Parsed, edit: Edit
-) -> int:
+def _graft(nodes: list[Node], edges: list[Edge], kept: set[int], top: int, host: int, donor: Parsed, edit: Edit) -> int:
     """Add the nodes of an edit's words. Returns the graph's top."""
     if edit.kind == "name":
         entity = donor.entity_at(edit.shared[1])
@@ -72,9 +70,7 @@ def _graft(
         nodes.append(donor.graph.nodes[node])
     if anchor in taken:  # the description is itself the entity's concept, as "lawyer" may be
         edges.append(Edge(host, "mod", places[anchor]))
-    edges += [
-        Edge(places[s], role, places[t]) for s, role, t in donor.graph.edges if s in places and t in places
-    ]
+    edges += [Edge(places[s], role, places[t]) for s, role, t in donor.graph.edges if s in places and t in places]
     if edit.kind != "predicate" or donor.graph.top not in taken:
         return top
     kept.add(len(nodes))

@@ -13,15 +13,14 @@ def title_of(sentence: Parsed, mention: Mention) -> range:
     head = sentence.head_of(mention.words)
     phrase = sentence.phrase(head)
     before = [child for child in sentence.below[head] if child < mention.start and sentence.is_word(child)]
-    plain = all(
-        sentence.deps[c] in ("compound", "nmod", "amod") and sentence.confidence[c] > 0.7 for c in before
-    )
+    plain = all(sentence.deps[c] in ("compound", "nmod", "amod") and sentence.confidence[c] > 0.7 for c in before)
     if mention.kind != "PERSON" or phrase is None or not before or not plain:
         return range(mention.start, mention.start)
     words = range(phrase.start, mention.start)
-    is_title = all(sentence.is_word(w) or sentence.texts[w] == "-" for w in words) and sentence.tags[
-        words[-1]
-    ] in ("NN", "NNP")
+    is_title = all(sentence.is_word(w) or sentence.texts[w] == "-" for w in words) and sentence.tags[words[-1]] in (
+        "NN",
+        "NNP",
+    )
     return words if is_title and sentence.quoted.isdisjoint(words) else range(mention.start, mention.start)
 
 
@@ -31,43 +30,22 @@ def full_names(sentence: Parsed, entities: Entities) -> Iterator[Edit]:
     if found := entities.pronouns.get(sentence.index):
         word, mention = found
         named.add(mention.entity)
-        yield _name_edit(
-            sentence, range(word, word + 1), entities.full_forms.get(mention, mention), entities, mention
-        )
+        yield _name_edit(sentence, range(word, word + 1), entities.full_forms.get(mention, mention), entities, mention)
     for mention in entities.mentions[sentence.index]:
         full = entities.full_forms.get(mention)
-        if (
-            full
-            and mention.kind == "PERSON"
-            and mention.entity not in named
-            and mention.start not in sentence.quoted
-        ):
+        if full and mention.kind == "PERSON" and mention.entity not in named and mention.start not in sentence.quoted:
             title = title_of(sentence, mention)
             if title and sentence.texts[title.start] not in HONORIFICS:
                 yield Edit(
-                    "name",
-                    mention.start,
-                    mention.end,
-                    full.sentence,
-                    full.words,
-                    shared=(mention.start, full.end - 1),
+                    "name", mention.start, mention.end, full.sentence, full.words, shared=(mention.start, full.end - 1)
                 )
-            elif (
-                not mention.start
-                or not sentence.texts[mention.start - 1][0].isupper()
-                or title
-                or mention.start == 1
-            ):
-                start = mention.start - (
-                    sentence.texts[mention.start - 1] in HONORIFICS and mention.start > 0
-                )
+            elif not mention.start or not sentence.texts[mention.start - 1][0].isupper() or title or mention.start == 1:
+                start = mention.start - (sentence.texts[mention.start - 1] in HONORIFICS and mention.start > 0)
                 yield _name_edit(sentence, range(start, mention.end), full, entities)
         named.add(mention.entity)
 
 
-def _name_edit(
-    sentence: Parsed, words: range, full: Mention, entities: Entities, link: Mention | None = None
-) -> Edit:
+def _name_edit(sentence: Parsed, words: range, full: Mention, entities: Entities, link: Mention | None = None) -> Edit:
     title = title_of(entities.parsed[full.sentence], full)
     # A title that leans on its own sentence, as "his lawyer" or "fellow pilot" does, stays there.
     donor = entities.parsed[full.sentence]
@@ -79,13 +57,7 @@ def _name_edit(
     taken = range(title.start if stands_alone and not is_modified else full.start, full.end)
     evidence = [link.sentence] if link and link.sentence != full.sentence else []
     return Edit(
-        "name",
-        words.start,
-        words.stop,
-        full.sentence,
-        taken,
-        shared=(words[-1], full.end - 1),
-        evidence=evidence,
+        "name", words.start, words.stop, full.sentence, taken, shared=(words[-1], full.end - 1), evidence=evidence
     )
 
 
@@ -110,9 +82,7 @@ def _people(draft: Draft, entities: Entities) -> list[Mention]:
     dropped = dropped_words([edit for edit in draft.edits if edit.kind != "name"])
     found = [m for m in entities.mentions[draft.sentence] if m.kind == "PERSON" and m.end - 1 not in dropped]
     if pronoun := entities.pronouns.get(draft.sentence):
-        found.insert(
-            0, pronoun[1]._replace(sentence=draft.sentence, start=pronoun[0], end=pronoun[0] + 1, text="")
-        )
+        found.insert(0, pronoun[1]._replace(sentence=draft.sentence, start=pronoun[0], end=pronoun[0] + 1, text=""))
     return found
 
 
@@ -121,9 +91,7 @@ def _shorten(sentence: Parsed, mention: Mention, edits: list[Edit]) -> list[Edit
     others = [edit for edit in edits if edit is not naming]
     if naming:
         return others if mention.text else [*others, naming._replace(taken=naming.taken[-1:])]
-    last_space = max(
-        (w + 1 for w in range(mention.start, mention.end - 1) if sentence.spaces[w]), default=None
-    )
+    last_space = max((w + 1 for w in range(mention.start, mention.end - 1) if sentence.spaces[w]), default=None)
     start = title_of(sentence, mention).start
     head = sentence.head_of(mention.words)
     untouched = all(edit.end < start or edit.start > mention.end or not edit.fuses for edit in edits)

@@ -14,16 +14,10 @@ def ordered(topic: Topic, drafts: Sequence[Draft], scores: Mapping[int, float]) 
     best_of_source: dict[int, float] = {}
     for draft in drafts:
         source = topic.sentences[draft.sentence].source
-        best_of_source[source] = max(
-            best_of_source.get(source, 0.0), _opening_strength(topic, draft, scores, days)
-        )
+        best_of_source[source] = max(best_of_source.get(source, 0.0), _opening_strength(topic, draft, scores, days))
 
     def place(draft: Draft) -> tuple[int, float, int]:
-        return (
-            topic.day(draft.sentence) or 0,
-            -best_of_source[topic.sentences[draft.sentence].source],
-            draft.sentence,
-        )
+        return (topic.day(draft.sentence) or 0, -best_of_source[topic.sentences[draft.sentence].source], draft.sentence)
 
     waiting = sorted(drafts, key=place)
     done = [max(waiting, key=lambda draft: _opening_strength(topic, draft, scores, days))]
@@ -31,9 +25,7 @@ def ordered(topic: Topic, drafts: Sequence[Draft], scores: Mapping[int, float]) 
     while waiting:
         # A sentence that leans on the one before it in its source follows that one.
         leaning = (d for d in waiting if d.doubt >= UNCLEAR and d.sentence == done[-1].sentence + 1)
-        done.append(
-            next(leaning, None) or next((d for d in waiting if _is_prepared(topic, d, done)), waiting[0])
-        )
+        done.append(next(leaning, None) or next((d for d in waiting if _is_prepared(topic, d, done)), waiting[0]))
         waiting.remove(done[-1])
     return done
 

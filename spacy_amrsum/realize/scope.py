@@ -31,9 +31,7 @@ def clause_words(sentence: Parsed, verb: int) -> list[int]:
     for word in words:
         for child in sentence.below[word]:
             own_clause = word == verb and sentence.deps[child] in ("ccomp", "conj", "advcl", "parataxis")
-            if not own_clause and not (
-                sentence.deps[child] in ("appos", "relcl") and is_set_off(sentence, child)
-            ):
+            if not own_clause and not (sentence.deps[child] in ("appos", "relcl") and is_set_off(sentence, child)):
                 words.append(child)
     return words
 
@@ -51,15 +49,11 @@ def is_limited(sentence: Parsed, verb: int) -> bool:
             is_date = sentence.lowers[word] == "last" and sentence.ents[word].endswith(("DATE", "TIME"))
             if not is_date and sentence.lowers[max(word - 1, 0) : word + 1] != ["at", "least"]:
                 return True
-    modals = [
-        w for w in sentence.children(verb, "aux") if sentence.tags[w] == "MD" and sentence.lowers[w] != "will"
-    ]
+    modals = [w for w in sentence.children(verb, "aux") if sentence.tags[w] == "MD" and sentence.lowers[w] != "will"]
     if modals or is_form_of(sentence.lowers[verb], vocabulary.REVERSING):
         return True
     node = sentence.node_at(verb)
-    return any(
-        source == node and role in ("polarity", "condition") for source, role, _ in sentence.graph.edges
-    )
+    return any(source == node and role in ("polarity", "condition") for source, role, _ in sentence.graph.edges)
 
 
 def is_asserted(sentence: Parsed, verb: int) -> bool:
@@ -72,9 +66,7 @@ def is_claimed(sentence: Parsed, verb: int) -> bool:
     while (dep := sentence.deps[verb]) != "ROOT":
         head = sentence.heads[verb]
         reported = dep == "ccomp" and is_form_of(sentence.lowers[head], vocabulary.SAYING)
-        joined = dep == "conj" and all(
-            sentence.lowers[cc] in ("and", "but") for cc in sentence.children(head, "cc")
-        )
+        joined = dep == "conj" and all(sentence.lowers[cc] in ("and", "but") for cc in sentence.children(head, "cc"))
         if not (reported or joined) or sentence.confidence[verb] < SURE or is_limited(sentence, head):
             return False
         verb = head
@@ -83,15 +75,10 @@ def is_claimed(sentence: Parsed, verb: int) -> bool:
 
 def is_event(sentence: Parsed, verb: int) -> bool:
     """Whether the verb tells of one occasion. A habit or a rule may hold only at its place and time."""
-    tag, helpers = (
-        sentence.tags[verb],
-        [sentence.lowers[w] for w in sentence.children(verb, "aux", "auxpass")],
-    )
+    tag, helpers = (sentence.tags[verb], [sentence.lowers[w] for w in sentence.children(verb, "aux", "auxpass")])
     if tag == "VBN" and not helpers and sentence.deps[verb] == "conj":
         return is_event(sentence, sentence.heads[verb])
-    return tag == "VBD" or (
-        tag in ("VBN", "VBG") and not {"was", "were", "has", "have", "had"}.isdisjoint(helpers)
-    )
+    return tag == "VBD" or (tag in ("VBN", "VBG") and not {"was", "were", "has", "have", "had"}.isdisjoint(helpers))
 
 
 def qualifies_the_rest(sentence: Parsed, head: int, words: range) -> bool:
@@ -106,10 +93,6 @@ def qualifies_the_rest(sentence: Parsed, head: int, words: range) -> bool:
         is_verb = sentence.tags[word].startswith("VB")
         if is_verb and is_form_of(sentence.lowers[word], vocabulary.ATTRIBUTING):
             reported = [child for child in sentence.children(word, "ccomp", "xcomp") if child in words]
-            if (
-                not reported
-                or sentence.deps[head] == "relcl"
-                or is_form_of(sentence.lowers[word], vocabulary.DENYING)
-            ):
+            if not reported or sentence.deps[head] == "relcl" or is_form_of(sentence.lowers[word], vocabulary.DENYING):
                 return True
     return False

@@ -37,12 +37,7 @@ class Chosen(NamedTuple):
 
 class Selection:
     def __init__(
-        self,
-        writer: Writer,
-        phrases: Phrases,
-        weights: Floats,
-        pool: Sequence[int],
-        relations: Relations | None = None,
+        self, writer: Writer, phrases: Phrases, weights: Floats, pool: Sequence[int], relations: Relations | None = None
     ) -> None:
         """`weights` has the worth of each phrase, then of each relation."""
         self.writer, self.phrases, self.weights, self.pool = writer, phrases, weights, pool
@@ -52,9 +47,7 @@ class Selection:
     def __call__(self, decoder: CoverageDecoder, budget: Budget) -> list[Chosen]:
         """The summary's sentences, in reading order."""
         if budget.keeps_everything:
-            everything = [
-                Draft(i, (), whole(i, s, self.topic.lang)) for i, s in enumerate(self.topic.sentences)
-            ]
+            everything = [Draft(i, (), whole(i, s, self.topic.lang)) for i, s in enumerate(self.topic.sentences)]
             return self._scored(everything)
         worth = self._word_worth()
         vectors = SentenceVectors(self.phrases)
@@ -62,8 +55,7 @@ class Selection:
             vectors.mean(np.array([s.position == 0 for s in self.topic.sentences], dtype=float))
         )
         self.scores = {
-            index: sum(values) / (len(values) + 6) * (0.1 + like_leads[index])
-            for index, values in worth.items()
+            index: sum(values) / (len(values) + 6) * (0.1 + like_leads[index]) for index, values in worth.items()
         }
         self.drafts = self.writer.drafts(worth)
         self.in_sentences = budget.max_sentences is not None
@@ -92,12 +84,9 @@ class Selection:
     def _concepts(self, drafts: Sequence[Draft]) -> list[set[int]]:
         phrases = self.phrases
         ids = {
-            index: phrases.words_of(index)
-            for index in {piece.sentence for d in drafts for piece in d.pieces} - {-1}
+            index: phrases.words_of(index) for index in {piece.sentence for d in drafts for piece in d.pieces} - {-1}
         }
-        singles = [
-            [n for s, word, _, _ in draft.pieces if s >= 0 and (n := ids[s][word]) >= 0] for draft in drafts
-        ]
+        singles = [[n for s, word, _, _ in draft.pieces if s >= 0 and (n := ids[s][word]) >= 0] for draft in drafts]
         keys = phrases.keys[np.array([number for numbers in singles for number in numbers], dtype=np.int64)]
         pairs = phrases.find(pair_keys(keys[:-1], keys[1:])).tolist()
         found = []
@@ -109,11 +98,7 @@ class Selection:
                 kept = {(sentence, word) for sentence, word, _, _ in draft.pieces}
                 for index in {draft.sentence, *(edit.donor for edit in draft.edits)}:
                     concepts.update(
-                        [
-                            n
-                            for a, b, n in self.relations.get(index, ())
-                            if (index, a) in kept and (index, b) in kept
-                        ]
+                        [n for a, b, n in self.relations.get(index, ()) if (index, a) in kept and (index, b) in kept]
                     )
             found.append(concepts)
         return found
@@ -126,25 +111,15 @@ class Selection:
         concepts = self._concepts(drafts)
         values = [sum([listed[concept] for concept in own]) for own in concepts]
         lengths = [draft.words for draft in drafts]
-        densities = sorted(
-            (value / length for value, length in zip(values, lengths, strict=True)), reverse=True
-        )
+        densities = sorted((value / length for value, length in zip(values, lengths, strict=True)), reverse=True)
         price = _WORD_PRICE * densities[len(densities) // 2] if self.in_sentences and drafts else 0.0
         options = []
-        for index, (draft, claimed) in enumerate(
-            zip(drafts, claims(self.phrases, drafts, reports), strict=True)
-        ):
+        for index, (draft, claimed) in enumerate(zip(drafts, claims(self.phrases, drafts, reports), strict=True)):
             loss = max(draft.doubt, _OUTDATED * latest.outdated(draft.sentence, reports[index]))
             share = _FUSION_BONUS * any(edit.fuses for edit in draft.edits) - loss
             bonus = share * values[index] - price * lengths[index]
             options.append(
-                Option(
-                    draft.sentence,
-                    1 if self.in_sentences else lengths[index],
-                    concepts[index],
-                    bonus,
-                    claimed,
-                )
+                Option(draft.sentence, 1 if self.in_sentences else lengths[index], concepts[index], bonus, claimed)
             )
         return options
 
@@ -180,17 +155,13 @@ class Selection:
                 if option.group in used or option.cost > left or not fresh:
                     continue
                 follows = draft.sentence - 1 in used and self.topic.sentences[draft.sentence].position > 0
-                reads_well = (
-                    draft.doubt < UNCLEAR or (follows and draft.doubt < UNSAFE)
-                ) and claimed.isdisjoint(option.claims)
+                reads_well = (draft.doubt < UNCLEAR or (follows and draft.doubt < UNSAFE)) and claimed.isdisjoint(
+                    option.claims
+                )
                 # Exactly N sentences, or any summary at all, is worth an unclear sentence.
                 if reads_well or ((self.in_sentences or not chosen) and draft.doubt < UNSAFE):
                     offers.append(
-                        (
-                            reads_well,
-                            (1.1 - draft.doubt) * float(self.weights[list(fresh)].sum()) / option.cost,
-                            -index,
-                        )
+                        (reads_well, (1.1 - draft.doubt) * float(self.weights[list(fresh)].sum()) / option.cost, -index)
                     )
             if not offers:
                 break

@@ -12,9 +12,7 @@ from spacy_amrsum.summary.budget import Budget
 _STRAY_WORD_COST = 0.15
 
 
-def realize_trees(
-    writer: Rewriter, trees: Sequence[tuple[SourceGraph, Sequence[int]]], budget: Budget
-) -> list[Chosen]:
+def realize_trees(writer: Rewriter, trees: Sequence[tuple[SourceGraph, Sequence[int]]], budget: Budget) -> list[Chosen]:
     """For each source graph and its chosen nodes, the safe wording that says most of them and little else."""
     left = budget.max_sentences or budget.words(writer.topic.word_count)
     ranked = [_ranked(writer, graph, nodes) for graph, nodes in trees]
@@ -28,9 +26,7 @@ def realize_trees(
                 scores[draft.sentence] = max(score, 0.01)
                 left -= cost
                 break
-    return [
-        Chosen(d, round(scores[d.sentence] / sum(scores.values()), 4)) for d in writer.arrange(drafts, scores)
-    ]
+    return [Chosen(d, round(scores[d.sentence] / sum(scores.values()), 4)) for d in writer.arrange(drafts, scores)]
 
 
 def _ranked(writer: Rewriter, graph: SourceGraph, chosen: Sequence[int]) -> list[tuple[float, Draft]]:
@@ -45,7 +41,5 @@ def _ranked(writer: Rewriter, graph: SourceGraph, chosen: Sequence[int]) -> list
     for draft in writer.drafts(worth):
         said = {node for piece in draft.pieces for node in nodes_of.get((piece.sentence, piece.word), ())}
         if said and draft.doubt < UNSAFE:
-            offers.append(
-                (len(said) * (1 - draft.doubt) - _STRAY_WORD_COST * (draft.words - len(said)), draft)
-            )
+            offers.append((len(said) * (1 - draft.doubt) - _STRAY_WORD_COST * (draft.words - len(said)), draft))
     return sorted(offers, key=lambda offer: (offer[1].doubt >= UNCLEAR, -offer[0]))

@@ -19,9 +19,7 @@ def whole(index: int, sentence: Sentence, lang: str = "en") -> list[Piece]:
     texts = sentence.words.texts
     if lang == "en":
         texts = [text if text.isascii() else text.translate(_PLAIN_MARKS) for text in texts]
-    return [
-        Piece(index, word, *pair) for word, pair in enumerate(zip(texts, sentence.words.spaces, strict=True))
-    ]
+    return [Piece(index, word, *pair) for word, pair in enumerate(zip(texts, sentence.words.spaces, strict=True))]
 
 
 def added(text: str) -> Piece:
@@ -85,11 +83,7 @@ class Wording:
         for head, phrase, before, after in self._phrases_set_off(index):
             if head not in dropped:
                 kept = [word for word in phrase if word not in dropped]
-                ends_here = (
-                    left.sentence == index
-                    and kept[-1] <= left.word <= phrase.stop + 1
-                    and phrase.stop <= right
-                )
+                ends_here = left.sentence == index and kept[-1] <= left.word <= phrase.stop + 1 and phrase.stop <= right
                 if (after and ends_here) or (before and kept[0] == right):
                     return True
         return False
@@ -103,9 +97,7 @@ class Wording:
                 if dep in _MAY_BE_SET_OFF and (phrase := sentence.phrase(head)):
                     fronted = head < sentence.heads[head]
                     before = texts[phrase.start - 1] == "," and not (fronted and dep in ("advmod", "amod"))
-                    after = texts[phrase.stop] == "," and (
-                        fronted or (before and dep not in ("conj", "cc", "ccomp"))
-                    )
+                    after = texts[phrase.stop] == "," and (fronted or (before and dep not in ("conj", "cc", "ccomp")))
                     if dep == "prep" and not fronted:
                         # The comma before a plain "in ..." closes the phrase before it.
                         before = after = before and sentence.lowers[phrase.start] in (

@@ -43,9 +43,7 @@ class WholeSentences:
 
     def drafts(self, worth: Worth) -> list[Draft]:
         topic = self.topic
-        return [
-            Draft(i, (), whole(i, topic.sentences[i], topic.lang), self.clarity.of_whole(i)) for i in worth
-        ]
+        return [Draft(i, (), whole(i, topic.sentences[i], topic.lang), self.clarity.of_whole(i)) for i in worth]
 
     def arrange(self, drafts: Sequence[Draft], scores: Mapping[int, float]) -> list[Draft]:
         return ordered(self.topic, drafts, scores)
@@ -65,7 +63,7 @@ class Rewriter:
     def drafts(self, worth: Worth) -> list[Draft]:
         doubts = {index: self.clarity.of_parsed(self.parsed[index], self.entities) for index in worth}
         fuser = Fuser(self.entities, [index for index in worth if doubts[index] < UNCLEAR and self.fuse])
-        found = []
+        found: list[Draft] = []
         for index, doubt in doubts.items():
             # Rules cannot be trusted on what is not a well-formed sentence.
             for edits in self._versions(index, worth, fuser) if doubt < UNCLEAR else [[]]:
@@ -81,11 +79,7 @@ class Rewriter:
         days = list(cuts.day_cuts(sentence))
         always = [*filter(None, [cuts.opening_connective(sentence)]), *cuts.inner_connectives(sentence)]
         always += days if self.topic.spans_days else []
-        optional = (
-            [*cuts.optional_cuts(sentence), *(day for day in days if day not in always)]
-            if self.compress
-            else []
-        )
+        optional = [*cuts.optional_cuts(sentence), *(day for day in days if day not in always)] if self.compress else []
         optional.sort(key=lambda cut: sum(worth[index][cut.start : cut.end]) / (cut.end - cut.start))
         sets = [
             list(chosen)
@@ -107,9 +101,7 @@ class Rewriter:
             edits += [name for name in names if name.end - 1 not in dropped]
             yield edits
             if number in (0, 1, len(versions) - 1):
-                yield from (
-                    [*edits, fusion] for fusion in fusions[:_FUSIONS] if _fits(fusion, edits, dropped)
-                )
+                yield from ([*edits, fusion] for fusion in fusions[:_FUSIONS] if _fits(fusion, edits, dropped))
 
     def arrange(self, drafts: Sequence[Draft], scores: Mapping[int, float]) -> list[Draft]:
         in_order = ordered(self.topic, drafts, scores)
@@ -127,9 +119,7 @@ class Rewriter:
 def _outermost(edits: list[Edit]) -> list[Edit]:
     distinct = list(dict.fromkeys(edits))
     return [
-        a
-        for a in distinct
-        if not any(b.start <= a.start and a.end <= b.end and b[1:3] != a[1:3] for b in distinct)
+        a for a in distinct if not any(b.start <= a.start and a.end <= b.end and b[1:3] != a[1:3] for b in distinct)
     ]
 
 

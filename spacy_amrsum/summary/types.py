@@ -119,9 +119,7 @@ class Summary:
         for sentence in self.sentences:
             for citation in sentence.citations:
                 cited.setdefault(citation.source_index, citation)
-            numbers = sorted(
-                {list(cited).index(citation.source_index) + 1 for citation in sentence.citations}
-            )
+            numbers = sorted({list(cited).index(citation.source_index) + 1 for citation in sentence.citations})
             marked.append(f"{sentence.text} " + "".join(f"[{number}]" for number in numbers))
         references = [
             f"[{number}] "

@@ -52,25 +52,8 @@ _STARTS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # Looking for fixed strings first spares most sentences the slower pattern.
-_CUES = (
-    "©",
-    "@",
-    "://",
-    "www.",
-    "hoto",
-    "Getty",
-    "REUTERS",
-    "reserved",
-    "contributed",
-    "cookie",
-    "newsletter",
-    "browser",
-    "reached at",
-    "rebroadcast",
-    "lick here",
-    "aption",
-    "inbox",
-)
+_CUES = "©|@|://|www.|hoto|Getty|REUTERS|reserved|contributed|cookie|newsletter|browser|reached at".split("|")
+_CUES += ["rebroadcast", "lick here", "aption", "inbox"]
 _ANYWHERE = re.compile(
     r"""© | \w@\w+\.\w | https?:// | \bwww\. | \(AP\ Photo | \bfile\ photo | \(photo\b | Getty\ Images | REUTERS/
     | \bphoto\ (?:credit|by|courtesy)\b | all\ rights\ reserved | contributed\ (?:reporting|to\ this\ )

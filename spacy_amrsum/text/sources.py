@@ -66,14 +66,10 @@ def join_sources(
         doc = nlp.tokenizer(_SEPARATOR.join(map(str, bodies)))
     else:
         parts = [part for body in bodies for part in (nlp.tokenizer(_SEPARATOR), _as_doc(nlp, body))]
-        doc = Doc.from_docs(parts[1:], ensure_whitespace=False, exclude=["tensor", "user_data"])
-    presets = [
-        isinstance(body, Doc) and len(body) > 1 and body.has_annotation("SENT_START") for body in bodies
-    ]
+        doc = Doc.from_docs(parts[1:], ensure_whitespace=False, exclude=["tensor", "user_data"])  # type: ignore[call-arg]
+    presets = [isinstance(body, Doc) and len(body) > 1 and body.has_annotation("SENT_START") for body in bodies]
     ranges = token_ranges(doc, [(source.start, source.end) for source in described])
-    doc.spans["sources"] = [
-        Span(doc, *part, span_id=str(s.id)) for s, part in zip(described, ranges, strict=True)
-    ]
+    doc.spans["sources"] = [Span(doc, *part, span_id=str(s.id)) for s, part in zip(described, ranges, strict=True)]
     _set_boundaries(doc, _find_sentences(doc, described, presets))
     store(doc, query=query, budget=budget.given() or None)
     return doc
@@ -105,17 +101,13 @@ def as_one_sentence(doc: Doc) -> Doc:
 
 def token_ranges(doc: Doc, offsets: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     """The tokens that start inside each range of characters."""
-    found = np.searchsorted(
-        doc.to_array(IDX).astype(np.int64), np.array(offsets, dtype=np.int64).reshape(-1, 2)
-    )
+    found = np.searchsorted(doc.to_array(IDX).astype(np.int64), np.array(offsets, dtype=np.int64).reshape(-1, 2))
     return [(first, last) for first, last in found.tolist()]
 
 
 def _check_size(characters: int) -> None:
     if characters > MAX_CHARACTERS:
-        raise AmrsumError(
-            f"the topic has {characters:,} characters, and MAX_CHARACTERS is {MAX_CHARACTERS:,}"
-        )
+        raise AmrsumError(f"the topic has {characters:,} characters, and MAX_CHARACTERS is {MAX_CHARACTERS:,}")
 
 
 def _describe(source: object, index: int, start: int) -> tuple[str | Doc, Source]:
@@ -157,9 +149,7 @@ def _find_sentences(doc: Doc, sources: Sequence[Source], presets: Sequence[bool]
     ranges = token_ranges(doc, [(source.start, source.end) for source in sources])
     text, marks = text_of(doc), doc.to_array(SENT_START)
     rows, first_tokens = [], []
-    for index, (source, (first, last), words) in enumerate(
-        zip(sources, ranges, read_words(doc, ranges), strict=True)
-    ):
+    for index, (source, (first, last), words) in enumerate(zip(sources, ranges, read_words(doc, ranges), strict=True)):
         preset = [first, *(first + np.flatnonzero(marks[first:last] == 1)).tolist()] if presets[index] else []
         sentences, starts = split_source(words, text[source.start : source.end], source.start, index, preset)
         first_tokens += preset or [first] * bool(starts) + starts[1:]
@@ -172,4 +162,4 @@ def _set_boundaries(doc: Doc, first_tokens: list[int]) -> None:
     if len(doc):
         marks = np.full(len(doc), -1, dtype=np.int64)
         marks[[0, *first_tokens]] = 1
-        doc.from_array([SENT_START], marks.astype(np.uint64))
+        doc.from_array([SENT_START], marks.astype(np.uint64))  # type: ignore[arg-type]

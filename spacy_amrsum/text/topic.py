@@ -25,17 +25,13 @@ class Topic:
     def of(cls, doc: Doc) -> "Topic":
         ensure_topic(doc)
         data = stored(doc)
-        all_words = read_words(
-            doc, token_ranges(doc, [(start, end) for _, start, end, *_ in data["sentences"]])
-        )
+        all_words = read_words(doc, token_ranges(doc, [(start, end) for _, start, end, *_ in data["sentences"]]))
         counts: Counter[int] = Counter()
         sentences = []
         for (source, _, _, opens_paragraph, quoted), words in zip(data["sentences"], all_words, strict=True):
             sentences.append(Sentence(source, counts[source], words, opens_paragraph, quoted))
             counts[source] += 1
-        return cls(
-            [Source(*source) for source in data["sources"]], sentences, doc.lang_, _stop_words(doc.lang_)
-        )
+        return cls([Source(*source) for source in data["sources"]], sentences, doc.lang_, _stop_words(doc.lang_))
 
     @cached_property
     def word_count(self) -> int:

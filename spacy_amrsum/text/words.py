@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from spacy.attrs import IDX, ORTH, SPACY
 from spacy.tokens import Doc
@@ -39,9 +40,7 @@ class Words:
         return len(self.texts)
 
     def __getitem__(self, part: slice) -> "Words":
-        return Words(
-            self.texts[part], self.spaces[part], self.starts[part], self.ends[part], self.tokens[part]
-        )
+        return Words(self.texts[part], self.spaces[part], self.starts[part], self.ends[part], self.tokens[part])
 
     @property
     def text(self) -> str:
@@ -53,23 +52,24 @@ def join_words(texts: Sequence[str], spaces: Sequence[bool]) -> str:
     return "".join([text + " " if space else text for text, space in pairs]).rstrip()
 
 
+def _columns(tokens: Any, attributes: list[int]) -> Any:
+    """`to_array` of a Doc or a Span. spaCy's type stubs know only the first."""
+    return tokens.to_array(attributes).reshape(-1, len(attributes))
+
+
 def text_of(doc: Doc) -> str:
     """`doc.text`, but faster, as it makes no Token objects."""
-    orths, spaces = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T.tolist()
+    orths, spaces = _columns(doc, [ORTH, SPACY]).T.tolist()
     strings = {orth: doc.vocab.strings[orth] for orth in set(orths)}
-    return "".join(
-        [strings[orth] + " " if space else strings[orth] for orth, space in zip(orths, spaces, strict=True)]
-    )
+    return "".join([strings[orth] + " " if space else strings[orth] for orth, space in zip(orths, spaces, strict=True)])
 
 
 def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
     """The words of each range of tokens."""
     ranges = list(ranges)
     # One short range of a long Doc should not cost as much as the whole Doc.
-    begin, finish = (
-        ranges[0] if len(ranges) == 1 and 20 * (ranges[0][1] - ranges[0][0]) < len(doc) else (0, len(doc))
-    )
-    table = (doc if finish - begin == len(doc) else doc[begin:finish]).to_array([ORTH, IDX]).reshape(-1, 2)
+    begin, finish = ranges[0] if len(ranges) == 1 and 20 * (ranges[0][1] - ranges[0][0]) < len(doc) else (0, len(doc))
+    table = _columns(doc if finish - begin == len(doc) else doc[begin:finish], [ORTH, IDX])
     strings = doc.vocab.strings
     forms: dict[int, tuple[str, int]] = {}
     result = []

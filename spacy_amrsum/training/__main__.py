@@ -66,16 +66,12 @@ def score_parser(graphs: Path, weights: str = "default") -> None:
     nlp.add_pipe("amr_annotator", config={"weights": weights})
     scores = nlp.evaluate(list(sentence_examples(nlp, graphs)))
     typer.echo(
-        json.dumps(
-            {name: round(value, 4) for name, value in scores.items() if name.startswith(("smatch", "amr"))}
-        )
+        json.dumps({name: round(value, 4) for name, value in scores.items() if name.startswith(("smatch", "amr"))})
     )
 
 
 @app.command()
-def assemble(
-    output: Path, clusterer: str = "default", annotator: str = "default", extractor: str = "default"
-) -> None:
+def assemble(output: Path, clusterer: str = "default", annotator: str = "default", extractor: str = "default") -> None:
     """Save a pipeline whose amr_summarizer holds these weights."""
     nlp = spacy.blank("en")
     summarizer = nlp.add_pipe("amr_summarizer")

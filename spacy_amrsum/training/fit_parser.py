@@ -75,8 +75,7 @@ def _start_embeddings(network: Network, corpus: Corpus, vectors: Tensor) -> None
     table = network.get_parameter("front.words.weight").data
     ids = corpus.arrays["rows"][:, labels.WORD].long()
     means = (
-        torch.zeros_like(table).index_add_(0, ids, reduced)
-        / ids.bincount(minlength=len(table)).clamp(min=1)[:, None]
+        torch.zeros_like(table).index_add_(0, ids, reduced) / ids.bincount(minlength=len(table)).clamp(min=1)[:, None]
     )
     table[1:] = means[1:] * (0.35 / means.std())
 
@@ -133,9 +132,7 @@ def fit(
     if encoder or vectors:
         from spacy_amrsum.amr.parser.teacher import SIZES, Pretrained
 
-        front = Pretrained(encoder or vectors, json.loads((prepared / "types.json").read_text("utf-8"))).to(
-            device
-        )
+        front = Pretrained(encoder or vectors, json.loads((prepared / "types.json").read_text("utf-8"))).to(device)
         _start_embeddings(network, corpus, front.type_vectors())
         if encoder and teacher:
             large = Network(inventory, SIZES, front).to(device).eval()
@@ -155,9 +152,7 @@ def fit(
     unlabelled = batches(corpus.lengths, torch.from_numpy(arrays["teaching_weights"]), words)
     began = saved = time.monotonic()
     recent = []
-    while (
-        progress := max(step / steps, resumed + (time.monotonic() - began) / seconds if seconds else 0)
-    ) < 1:
+    while (progress := max(step / steps, resumed + (time.monotonic() - began) / seconds if seconds else 0)) < 1:
         if large and swapper and float(torch.rand(())) > _LABELLED_SHARE:
             batch = swapper(next(unlabelled), strength=2 * float(torch.rand(())))
             targets = teach(large, batch)
@@ -169,9 +164,7 @@ def fit(
         recent.append(learner.step(batch, targets, rate))
         step += 1
         if step % _REPORT_STEPS == 0:
-            means = (
-                f"{name} {torch.stack([parts[name] for parts in recent]).mean():.3f}" for name in recent[0]
-            )
+            means = (f"{name} {torch.stack([parts[name] for parts in recent]).mean():.3f}" for name in recent[0])
             typer.echo(f"step {step} ({progress:.0%}): {', '.join(means)}", err=True)
             recent = []
         if time.monotonic() - saved > _CHECKPOINT_SECONDS:

@@ -45,25 +45,18 @@ class Pairing:
             graphs = all_graphs()
             concepts = [Labels.of_sentence(graph).nodes for graph in graphs]
             if self.measure == "coverage":
-                return [
-                    self._covering(Labels.of_sentence(reference.graph).nodes, concepts)
-                    for reference in references
-                ]
+                return [self._covering(Labels.of_sentence(reference.graph).nodes, concepts) for reference in references]
             return [self._best(_smatch(reference.graph, graphs, concepts)) for reference in references]
         words = [phrases.find(word_keys("en", reference.texts)) for reference in references]
         if self.measure == "lcs":
-            sentences = [
-                [n for n in phrases.words_of(index) if n >= 0] for index in range(len(phrases.lengths))
-            ]
+            sentences = [[n for n in phrases.words_of(index) if n >= 0] for index in range(len(phrases.lengths))]
             return [
                 self._best(np.array([common_subsequence(own.tolist(), s) for s in sentences], dtype=float))
                 for own in words
             ]
         vectors = SentenceVectors(phrases)
         counts = [np.bincount(own[own >= 0], minlength=phrases.singles) for own in words]
-        return [
-            self._best(vectors.likeness((count > 0) * vectors.rarity * ~phrases.is_stop)) for count in counts
-        ]
+        return [self._best(vectors.likeness((count > 0) * vectors.rarity * ~phrases.is_stop)) for count in counts]
 
     def _best(self, scores: Floats) -> list[int]:
         best: list[int] = np.argsort(-scores, kind="stable")[: self.sentences].tolist()

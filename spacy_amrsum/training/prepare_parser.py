@@ -62,9 +62,7 @@ def prepare_parser(
         raise AmrsumError("the parser's corpora hold no AMR graph")
     lexicon, anchors = learn_lexicon(base or (read_lexicons(lexicons) if lexicons else Lexicon()), sentences)
     arrays, types = encode(lexicon, sentences, anchors)
-    arrays["weights"], arrays["teaching_weights"], arrays["styles"] = np.array(
-        settings, dtype=np.float32
-    ).T.copy()
+    arrays["weights"], arrays["teaching_weights"], arrays["styles"] = np.array(settings, dtype=np.float32).T.copy()
     output.mkdir(parents=True, exist_ok=True)
     np.savez_compressed(output / "arrays.npz", allow_pickle=False, **arrays)
     (output / LEXICON).write_bytes(lexicon.to_bytes())

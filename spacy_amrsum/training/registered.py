@@ -38,9 +38,7 @@ def topic_corpus(
     from spacy_amrsum.training.corpora import TopicCorpus
 
     parts = [(Path(path), 1.0, 0), *([(Path(extra), extra_weight, extra_limit)] if extra else [])]
-    return TopicCorpus(
-        parts, {"clusterer": clusterer, "annotator": annotator} if clusterer else None, pairing
-    )
+    return TopicCorpus(parts, {"clusterer": clusterer, "annotator": annotator} if clusterer else None, pairing)
 
 
 @registry.misc("spacy_amrsum.Pairing.v1")

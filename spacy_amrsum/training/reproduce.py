@@ -31,12 +31,7 @@ def tables(config: Path, corpus: Path, trained: Path, words: int) -> str:
         if measure == "vsm":
             summaries["Clusters"] = [nlp(_doc(nlp, topic, words))._.summary.text for topic in topics]
             summaries["VSM (diagnostic)"] = [_paired_summary(nlp, topic, words) for topic in topics]
-    columns = [
-        f"{kind}{part} {name.upper()}"
-        for part in ("node", "edge")
-        for kind in ("", "oracle ")
-        for name in _PRF
-    ]
+    columns = [f"{kind}{part} {name.upper()}" for part in ("node", "edge") for kind in ("", "oracle ") for name in _PRF]
     measures = [f"{name.upper()} {part.upper()}" for name in NAMES for part in _PRF]
     copied = [f"copied {n}-grams" for n in (1, 2, 3)]
     return "\n".join(
@@ -82,9 +77,7 @@ def _graph_scores(nlp: Language, topics: Sequence[TopicLine], measure: str) -> l
     planner, upstream = extractor.planner, _upstream(nlp, measure)
     extractor.ready()
     rows: dict[str, list[dict[str, float]]] = {"decoded": [], "oracle": []}
-    for doc, gold in with_gold(
-        upstream.example(_doc(nlp, topic), topic.fields["references"], 1.0) for topic in topics
-    ):
+    for doc, gold in with_gold(upstream.example(_doc(nlp, topic), topic.fields["references"], 1.0) for topic in topics):
         work = Workspace.of(doc)
         rows["decoded"] += planner.score(work, planner(work), gold)
         rows["oracle"] += planner.score(work, planner.oracle(work, gold), gold)
@@ -98,9 +91,7 @@ def _graph_scores(nlp: Language, topics: Sequence[TopicLine], measure: str) -> l
 
 def _paired_summary(nlp: Language, topic: TopicLine, words: int) -> str:
     """The summary from source sentences that were picked to match the first reference."""
-    doc = (
-        _upstream(nlp, "vsm").example(_doc(nlp, topic, words), topic.fields["references"][:1], 1.0).predicted
-    )
+    doc = _upstream(nlp, "vsm").example(_doc(nlp, topic, words), topic.fields["references"][:1], 1.0).predicted
     return str(nlp.get_pipe("amr_realizer")(nlp.get_pipe("amr_graph_extractor")(doc))._.summary.text)
 
 
@@ -108,10 +99,7 @@ def _summary_scores(texts: Sequence[str], topics: Sequence[TopicLine], words: in
     pairs = list(zip(texts, topics, strict=True))
     scores = [rouge(text, topic.fields["references"], words) for text, topic in pairs]
     sources = [[s if isinstance(s, str) else s["text"] for s in topic.fields["sources"]] for topic in topics]
-    copied = [
-        sum((copied_share(*pair, n) for pair in zip(texts, sources, strict=True)), Overlap())
-        for n in (1, 2, 3)
-    ]
+    copied = [sum((copied_share(*pair, n) for pair in zip(texts, sources, strict=True)), Overlap()) for n in (1, 2, 3)]
     return [
         *(
             mean(getattr(score[name], part) for score in scores)

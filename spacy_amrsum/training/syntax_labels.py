@@ -38,7 +38,7 @@ def label_syntax(topics: Path, output: Path, pipeline: str, limit: int, seed: in
     pending = iter(sentences[done:limit])
     while chunk := sorted(islice(pending, 1024), key=len):
         docs = (
-            Doc(nlp.vocab, words.texts, words.spaces, sent_starts=[True] + [False] * (len(words) - 1))
+            Doc(nlp.vocab, words.texts, words.spaces, sent_starts=[index == 0 for index in range(len(words))])
             for words in chunk
         )
         rows = [_row(doc) for doc in nlp.pipe(docs, batch_size=32)]

@@ -134,9 +134,7 @@ def _by_spelling(alignment: _Alignment, derivable: Callable[[str], dict[str, int
             options[index] = _concept_options(node.label.lower(), lowers, derivable)
             if names := alignment.children(index, ["name"]):
                 # "The city of Rome" has a word for `city`; a "city" far from "Rome" is another one.
-                near = [
-                    o.anchor.start for o in _name_options(alignment.graph.nodes[names[0]].label, alignment)
-                ]
+                near = [o.anchor.start for o in _name_options(alignment.graph.nodes[names[0]].label, alignment)]
                 options[index] = [
                     _Option(o.score - 1, o.anchor)
                     for o in options[index]
@@ -145,9 +143,7 @@ def _by_spelling(alignment: _Alignment, derivable: Callable[[str], dict[str, int
     alignment.assign(options)
 
 
-def _concept_options(
-    concept: str, lowers: Sequence[str], derivable: Callable[[str], dict[str, int]]
-) -> list[_Option]:
+def _concept_options(concept: str, lowers: Sequence[str], derivable: Callable[[str], dict[str, int]]) -> list[_Option]:
     stem, sense = split_sense(concept)
     if sense == 91 or (stem.endswith(("-entity", "-quantity", "-organization")) and stem[0] != "p"):
         return []
@@ -199,9 +195,7 @@ def _name_options(name: str, alignment: _Alignment) -> list[_Option]:
                 options.append(_Option(score, Anchor(start, end, True)))
             elif other and before + other.lower().replace(" ", "") == wanted:
                 options.append(_Option(score, Anchor(start, end, True, looked_up=True)))
-            elif bare[end - 1] and not (
-                alignment.texts[start].islower() or alignment.texts[end - 1].islower()
-            ):
+            elif bare[end - 1] and not (alignment.texts[start].islower() or alignment.texts[end - 1].islower()):
                 guesses.append((spelled, Anchor(start, end, True)))
             before = spelled
             if len(before) > len(wanted) + 4:
@@ -228,9 +222,7 @@ def _wrappers(alignment: _Alignment) -> None:
                 ]
             if label in ("more", "most"):
                 degrees = [s for s, r, t in graph.edges if t == index and r == "ARG3"]
-                leaders += [
-                    adjective for degree in degrees for adjective in alignment.children(degree, ["ARG2"])
-                ]
+                leaders += [adjective for degree in degrees for adjective in alignment.children(degree, ["ARG2"])]
             alignment.follow(index, leaders)
 
 
@@ -256,9 +248,7 @@ def _by_cooccurrence(alignments: Sequence[_Alignment]) -> None:
         for node in alignment.open_concepts():
             label = alignment.graph.nodes[node].label
             if label not in _WRAPPERS and not alignment.children(node, ["name"]):
-                near = [
-                    (i, (label, alignment.lowers[i]), 1 / (1 + alignment.distance(node, i))) for i in words
-                ]
+                near = [(i, (label, alignment.lowers[i]), 1 / (1 + alignment.distance(node, i))) for i in words]
                 problems.append((alignment, node, near))
     strength: dict[tuple[str, str], float] = defaultdict(lambda: 0.05)
     for _ in range(_EM_ROUNDS):

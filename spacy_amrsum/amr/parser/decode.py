@@ -50,9 +50,7 @@ class Decoder:
         self.once = {role for role in self.roles if role.startswith("ARG") or role in _ONCE}
         # A row of `bars` says which roles a node may give. Nodes with the same arguments share a row.
         arguments = sorted({"", _ANY_ARGUMENT, *lexicon.frames.values()})
-        self.frame_rows = {
-            frame: arguments.index(digits or _ANY_ARGUMENT) for frame, digits in lexicon.frames.items()
-        }
+        self.frame_rows = {frame: arguments.index(digits or _ANY_ARGUMENT) for frame, digits in lexicon.frames.items()}
         self.leaf_row = len(arguments)
         self.bars = np.array(
             [
@@ -63,26 +61,20 @@ class Decoder:
             dtype=np.float32,
         )
 
-    def __call__(
-        self, sentences: Sequence[Tokens], entries: Sequence[Sequence[Entry]], out: Prediction
-    ) -> list[Parse]:
+    def __call__(self, sentences: Sequence[Tokens], entries: Sequence[Sequence[Entry]], out: Prediction) -> list[Parse]:
         columns = [
-            array.tolist()
-            for array in (out.lexical, out.templates, out.node_words, out.node_slots, out.node_counts)
+            array.tolist() for array in (out.lexical, out.templates, out.node_words, out.node_slots, out.node_counts)
         ]
         nodes = [self._nodes(*row) for row in zip(sentences, entries, *columns, strict=True)]
         rows = np.full(out.tops.shape, -1)
         for index, found in enumerate(nodes):
             rows[index, : len(found)] = [
-                self.frame_rows.get(node.label, 0) if node.kind == "concept" else self.leaf_row
-                for node in found
+                self.frame_rows.get(node.label, 0) if node.kind == "concept" else self.leaf_row for node in found
             ]
         tops = np.where((rows >= 0) & (rows != self.leaf_row), out.tops, BARRED).argmax(1)
         edges = self._edges(nodes, rows, tops, out)
         graphs = [_finish(*row) for row in zip(sentences, nodes, edges, tops.tolist(), strict=True)]
-        return [
-            Parse(graph, *syntax) for graph, syntax in zip(graphs, self._syntax(entries, out), strict=True)
-        ]
+        return [Parse(graph, *syntax) for graph, syntax in zip(graphs, self._syntax(entries, out), strict=True)]
 
     def _nodes(
         self,
@@ -109,9 +101,7 @@ class Decoder:
                 while end < len(entries) and lexical[end] == labels.INSIDE_NAME:
                     end += 1
                 name = join_words(sentence.texts[word:end], sentence.spaces[word:end])
-                nodes.append(
-                    Node(look_up(name) if choice == labels.LOOKED_UP_NAME else name, "name", word, end)
-                )
+                nodes.append(Node(look_up(name) if choice == labels.LOOKED_UP_NAME else name, "name", word, end))
         return nodes
 
     def _links(self, rows: Array, tops: Array, pairs: Array) -> tuple[Array, Array, Array]:
@@ -150,9 +140,7 @@ class Decoder:
             edges[owner].append(Edge(source, role, target))
         return edges
 
-    def _syntax(
-        self, entries: Sequence[Sequence[Entry]], out: Prediction
-    ) -> list[tuple[Syntax, list[float]]]:
+    def _syntax(self, entries: Sequence[Sequence[Entry]], out: Prediction) -> list[tuple[Syntax, list[float]]]:
         lengths = [len(sentence) for sentence in entries]
         members = np.arange(out.heads.shape[1]) < np.array(lengths)[:, None]
         roots = np.where(members, out.heads.diagonal(axis1=1, axis2=2), -1).argmax(1)
@@ -164,9 +152,7 @@ class Decoder:
         deps = out.deps.argmax(2)
         deps[np.arange(len(roots)), roots] = root_label
         lexicon = self.lexicon
-        tables = zip(
-            lengths, *(a.tolist() for a in (out.tags, heads, deps, out.ents, confidence)), strict=True
-        )
+        tables = zip(lengths, *(a.tolist() for a in (out.tags, heads, deps, out.ents, confidence)), strict=True)
         return [
             (
                 Syntax(

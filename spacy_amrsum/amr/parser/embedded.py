@@ -41,9 +41,7 @@ class _Runtime:
         entries = [[self.lexicon.entry(text) for text in sentence.texts] for sentence in sentences]
         lengths = np.array([len(sentence) for sentence in entries], dtype=np.int64)
         rows = np.zeros((len(entries), lengths.max(), labels.ROW), dtype=np.int32)
-        flat = np.frombuffer(
-            b"".join([entry.row for sentence in entries for entry in sentence]), dtype=np.int32
-        )
+        flat = np.frombuffer(b"".join([entry.row for sentence in entries for entry in sentence]), dtype=np.int32)
         rows[np.arange(rows.shape[1]) < lengths[:, None]] = flat.reshape(-1, labels.ROW)
         outputs = self.network.run(None, {"rows": rows, "lengths": lengths})
         return self.decoder(sentences, entries, Prediction(*outputs))
@@ -117,9 +115,7 @@ class EmbeddedParser:
         everything = torch.arange(len(examples))
         batch = corpus.batch(everything)
         self._stale = True
-        return float(
-            sum(learner.step(batch, corpus.targets(learner.network, batch, everything), learn_rate).values())
-        )
+        return float(sum(learner.step(batch, corpus.targets(learner.network, batch, everything), learn_rate).values()))
 
 
 def _windows(sentence: Tokens) -> Iterator[Tokens]:
@@ -147,9 +143,7 @@ def _join(parts: Sequence[Parse]) -> Parse:
     ents: list[str] = []
     for number, (graph, syntax, _) in enumerate(parts, 1):
         first_node, first_word = len(nodes), len(tags)
-        nodes += [
-            node._replace(start=node.start + first_word, end=node.end + first_word) for node in graph.nodes
-        ]
+        nodes += [node._replace(start=node.start + first_word, end=node.end + first_word) for node in graph.nodes]
         edges += [Edge(s + first_node, role, t + first_node) for s, role, t in graph.edges]
         edges.append(Edge(0, f"snt{number}", graph.top + first_node))
         tags += syntax.tags

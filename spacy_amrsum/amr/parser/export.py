@@ -4,6 +4,7 @@ import io
 import tempfile
 import warnings
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -32,14 +33,11 @@ def export(network: Network) -> dict[str, bytes]:
 
 
 def restore(files: dict[str, bytes], lexicon: Lexicon) -> Network:
-    stored = {
-        tensor.name: tensor for tensor in onnx.load_from_string(files["network.onnx"]).graph.initializer
-    }
+    stored = {tensor.name: tensor for tensor in onnx.load_from_string(files["network.onnx"]).graph.initializer}
     state = unpack(files["trainable.safetensors"])
     for name in _TABLES:
         values, zero, scale = (
-            torch.tensor(to_array(stored[f"{name}_{part}"])).float()
-            for part in ("quantized", "zero_point", "scale")
+            torch.tensor(to_array(stored[f"{name}_{part}"])).float() for part in ("quantized", "zero_point", "scale")
         )
         state[name] = (values - zero) * scale
     network = Network(lexicon.inventory(), Sizes())
@@ -51,7 +49,7 @@ def _trace(
     module: torch.nn.Module, example: tuple[torch.Tensor, ...], inputs: dict[str, int], outputs: list[str]
 ) -> bytes:
     """`inputs` gives, for each input, how many of its first axes vary."""
-    buffer = io.BytesIO()
+    buffer: Any = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # Only the tracing exporter passes packed sequences to ONNX's LSTM.
@@ -60,7 +58,7 @@ def _trace(
             example,
             buffer,
             dynamo=False,
-            opset_version=17,  # type: ignore[arg-type]
+            opset_version=17,
             input_names=list(inputs),
             output_names=outputs,
             dynamic_axes={name: {axis: f"{name}{axis}" for axis in range(n)} for name, n in inputs.items()},
@@ -86,11 +84,6 @@ def _quantize(data: bytes) -> bytes:
         path = Path(folder) / "network.onnx"
         # Seven-bit weights cannot overflow on processors without VNNI.
         quantize_dynamic(
-            model,
-            path,
-            weight_type=QuantType.QInt8,
-            per_channel=True,
-            reduce_range=True,
-            nodes_to_quantize=pinned,
+            model, path, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True, nodes_to_quantize=pinned
         )
         return path.read_bytes()

@@ -38,8 +38,7 @@ class Corpus:
         self.arrays = {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
         self.lengths = torch.from_numpy(arrays["lengths"]).long()
         self._starts = {
-            name: self.arrays[name].long().cumsum(0) - self.arrays[name]
-            for name in ("lengths", "edge_counts")
+            name: self.arrays[name].long().cumsum(0) - self.arrays[name] for name in ("lengths", "edge_counts")
         }
         self.device = device
 
@@ -67,9 +66,7 @@ class Corpus:
         outputs["pairs"] = torch.zeros(*nodes.words.shape, nodes.words.shape[1], device=self.device)
         outputs["pairs"][owners, first, second] = 1.0
         outputs["tops"] = self.arrays["tops"][sentences.to(self.device)].long()
-        return Targets(
-            lexical, outputs["heads"].clamp(min=0), nodes, torch.stack([owners, first, second]), outputs
-        )
+        return Targets(lexical, outputs["heads"].clamp(min=0), nodes, torch.stack([owners, first, second]), outputs)
 
 
 def _real_pairs(nodes: Nodes) -> Tensor:
@@ -78,9 +75,7 @@ def _real_pairs(nodes: Nodes) -> Tensor:
 
 
 def _role_scores(network: Network, scores: NodeScores, linked: Tensor) -> Tensor:
-    roles: Tensor = network.role_head(
-        scores.earlier[linked[0], linked[1]] + scores.later[linked[0], linked[2]]
-    )
+    roles: Tensor = network.role_head(scores.earlier[linked[0], linked[1]] + scores.later[linked[0], linked[2]])
     return roles
 
 
@@ -146,10 +141,7 @@ class Learner:
             share = encoder_share if name.startswith("front.encoder.") else 1.0
             groups.setdefault((share, 0.03 * (parameter.dim() > 1)), []).append(parameter)
         self.optimizer = torch.optim.AdamW(
-            [
-                {"params": group, "share": share, "weight_decay": decay}
-                for (share, decay), group in groups.items()
-            ],
+            [{"params": group, "share": share, "weight_decay": decay} for (share, decay), group in groups.items()],
             betas=(0.9, 0.98),
             fused=True,
         )

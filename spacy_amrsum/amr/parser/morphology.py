@@ -45,9 +45,7 @@ _DERIVATIONS = _endings(
     "ure>,e ary>,e"
 )
 _NEGATIVE_AFFIX = re.compile(r"(?:un|in|im|il|ir|non|dis)(.{4,})|(.{3,})less(?:ly|ness)?")
-NEGATIONS = frozenset(
-    "not n't nt no never without neither nor none nothing nobody nowhere non cannot unless".split()
-)
+NEGATIONS = frozenset("not n't nt no never without neither nor none nothing nobody nowhere non cannot unless".split())
 
 
 def _rewrite(word: str, rules: dict[str, list[str]]) -> list[str]:

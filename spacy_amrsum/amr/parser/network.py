@@ -79,12 +79,7 @@ class PinnedLSTM(nn.Module):
     def __init__(self, inputs: int, hidden: int, layers: int, dropout: float) -> None:
         super().__init__()
         self.lstm = nn.LSTM(
-            inputs,
-            hidden,
-            layers,
-            bidirectional=True,
-            batch_first=True,
-            dropout=dropout if layers > 1 else 0.0,
+            inputs, hidden, layers, bidirectional=True, batch_first=True, dropout=dropout if layers > 1 else 0.0
         )
         cell = torch.zeros(2 * layers, 1, hidden)
         cell[..., 0], cell[..., 1] = _SATURATED, -_SATURATED
@@ -174,9 +169,7 @@ class Network(nn.Module):
 
         slots = [row + [0] * (labels.TEMPLATE_SLOTS - len(row)) for row in inventory["templates"]]
         self.template_slots = nn.Buffer(torch.tensor(slots), persistent=False)
-        barred = [
-            [IMPOSSIBLE * bool(need & ~flags) for need in inventory["template_needs"]] for flags in range(4)
-        ]
+        barred = [[IMPOSSIBLE * bool(need & ~flags) for need in inventory["template_needs"]] for flags in range(4)]
         self.template_bars = nn.Buffer(torch.tensor(barred), persistent=False)
 
     def read_words(
@@ -193,9 +186,7 @@ class Network(nn.Module):
         rule_ids = rows[..., labels.RULE_COLUMNS]
         concepts = (self.offered(rows[..., labels.CONCEPT_COLUMNS]) @ wanted[..., None]).squeeze(3)
         possible = torch.cat([rows[..., labels.KIND_COLUMNS], rule_ids], 2) > 0
-        lexical = torch.cat([kinds, concepts + rules.gather(2, rule_ids)], 2).masked_fill(
-            ~possible, IMPOSSIBLE
-        )
+        lexical = torch.cat([kinds, concepts + rules.gather(2, rule_ids)], 2).masked_fill(~possible, IMPOSSIBLE)
         places = torch.arange(rows.shape[1], device=rows.device)[None].expand(rows.shape[0], -1)
         arcs = _pair_scores(dependents, heads, distances, places)
         arcs = arcs.masked_fill(~within(lengths, rows)[:, None], IMPOSSIBLE)
@@ -213,9 +204,7 @@ class Network(nn.Module):
     def _lexical_ids(self, rows: Tensor, lexical: Tensor) -> tuple[Tensor, Tensor]:
         offered = (lexical - labels.KINDS).clamp(min=0)[..., None]
         is_concept = lexical >= labels.KINDS
-        concepts = torch.where(
-            is_concept, rows[..., labels.CONCEPT_COLUMNS].gather(2, offered)[..., 0], lexical
-        )
+        concepts = torch.where(is_concept, rows[..., labels.CONCEPT_COLUMNS].gather(2, offered)[..., 0], lexical)
         return concepts, rows[..., labels.RULE_COLUMNS].gather(2, offered)[..., 0] * is_concept
 
     def score_templates(self, rows: Tensor, scores: WordScores, lexical: Tensor) -> Tensor:
@@ -231,9 +220,7 @@ class Network(nn.Module):
     def list_nodes(self, rows: Tensor, lengths: Tensor, lexical: Tensor, templates: Tensor) -> Nodes:
         concepts, rules = self._lexical_ids(rows, lexical)
         own = concepts * (lexical != labels.INSIDE_NAME)
-        grid = (
-            torch.cat([own[..., None], self.template_slots[templates]], 2) * within(lengths, rows)[..., None]
-        )
+        grid = torch.cat([own[..., None], self.template_slots[templates]], 2) * within(lengths, rows)[..., None]
         flat = grid.flatten(1)
         counts = (flat > 0).sum(1)
         places = torch.arange(flat.shape[1], device=flat.device)[None]
@@ -247,15 +234,13 @@ class Network(nn.Module):
         kinds = torch.tanh(self.concepts(nodes.concepts) + self.rules(nodes.rules))
         inputs = torch.cat([pick(scores.states, nodes.words), kinds], 2)
         states = self.dropout(self.node_lstm(inputs, nodes.counts.clamp(min=1)))
-        first, second, ahead, behind, tops, earlier, later = self.node_heads(
-            torch.cat([states, kinds], 2)
-        ).split(self.node_widths, 2)
+        first, second, ahead, behind, tops, earlier, later = self.node_heads(torch.cat([states, kinds], 2)).split(
+            self.node_widths, 2
+        )
         places = torch.arange(states.shape[1], device=states.device)[None].expand(states.shape[0], -1)
         backwards = (nodes.words[:, None, :] - nodes.words[:, :, None]).clamp(-_REACH, _REACH) + _REACH
         pairs = _pair_scores(first, second, ahead, places) + behind.gather(2, backwards).transpose(1, 2) - 2.0
-        return NodeScores(
-            pairs, tops[..., 0].masked_fill(~within(nodes.counts, states), IMPOSSIBLE), earlier, later
-        )
+        return NodeScores(pairs, tops[..., 0].masked_fill(~within(nodes.counts, states), IMPOSSIBLE), earlier, later)
 
     def forward(self, rows: Tensor, lengths: Tensor, types: Tensor | None = None) -> tuple[Tensor, ...]:
         """The fields of `decode.Prediction`."""

@@ -51,13 +51,9 @@ def _with_concepts(lexicon: Lexicon, sentences: Sequence[Annotated]) -> Lexicon:
     floor = 1 if len(sentences) < _SMALL_CORPUS else 2
     usable = [concept for concept, n in counts.items() if n >= floor and SYMBOL.fullmatch(concept)]
     # A frame that PropBank's list lacks may be newer than it, or a silver parser's invention.
-    frames = {
-        concept: "" for concept in usable if split_sense(concept)[1] and counts[concept] >= 2 * floor - 1
-    }
+    frames = {concept: "" for concept in usable if split_sense(concept)[1] and counts[concept] >= 2 * floor - 1}
     plain = sorted({*lexicon.plain, *(concept for concept in usable if not split_sense(concept)[1])})
-    return replace(
-        lexicon, frames=lexicon.frames | {f: "" for f in frames if f not in lexicon.frames}, plain=plain
-    )
+    return replace(lexicon, frames=lexicon.frames | {f: "" for f in frames if f not in lexicon.frames}, plain=plain)
 
 
 def _with_seen(lexicon: Lexicon, sentences: Sequence[Annotated], anchors: Sequence[Anchors]) -> Lexicon:
@@ -78,9 +74,7 @@ def _with_seen(lexicon: Lexicon, sentences: Sequence[Annotated], anchors: Sequen
     return replace(lexicon, seen=seen)
 
 
-def _with_inventories(
-    lexicon: Lexicon, sentences: Sequence[Annotated], anchors: Sequence[Anchors]
-) -> Lexicon:
+def _with_inventories(lexicon: Lexicon, sentences: Sequence[Annotated], anchors: Sequence[Anchors]) -> Lexicon:
     """The lexicon with the words and labels that a new network will have parameters for."""
     floor = 1 if len(anchors) < _SMALL_CORPUS else 4
     templates: Counter[tuple[str, ...]] = Counter()
@@ -101,8 +95,7 @@ def _with_inventories(
         concepts=sorted({c for c, n in concepts.items() if n >= floor} | {c for t in kept for c in t}),
         templates=kept,
         roles=sorted(
-            {role for role, n in roles.items() if n >= 3 * floor - 2 and role != "instance"}
-            | {*_NEEDED_ROLES}
+            {role for role, n in roles.items() if n >= 3 * floor - 2 and role != "instance"} | {*_NEEDED_ROLES}
         ),
         tags=sorted({"NN", *(tag for s in syntax for tag in s.tags)}),
         deps=sorted({"ROOT", "dep", *(dep for s in syntax for dep in s.deps)}),
@@ -110,9 +103,7 @@ def _with_inventories(
     )
 
 
-def _graphs(
-    sentences: Sequence[Annotated], anchors: Sequence[Anchors]
-) -> Iterable[tuple[Annotated, Graph, Anchors]]:
+def _graphs(sentences: Sequence[Annotated], anchors: Sequence[Anchors]) -> Iterable[tuple[Annotated, Graph, Anchors]]:
     graphed = [(sentence, sentence.graph) for sentence in sentences if sentence.graph is not None]
     return ((s, graph, placed) for (s, graph), placed in zip(graphed, anchors, strict=True))
 
@@ -133,9 +124,7 @@ def _template_nodes(graph: Graph, anchors: Anchors) -> dict[int, list[int]]:
     return by_word
 
 
-def encode(
-    lexicon: Lexicon, sentences: Sequence[Annotated], anchors: Sequence[Anchors]
-) -> tuple[Arrays, list[str]]:
+def encode(lexicon: Lexicon, sentences: Sequence[Annotated], anchors: Sequence[Anchors]) -> tuple[Arrays, list[str]]:
     """Flat arrays with one entry a word, sentence or edge, and the distinct words that `types` indexes.
 
     A label of -1 is not known.
@@ -143,8 +132,7 @@ def encode(
     types: dict[str, int] = {}
     columns: dict[str, list[Any]] = defaultdict(list)
     indexes = {
-        name: {label: i for i, label in enumerate(getattr(lexicon, name))}
-        for name in ("tags", "deps", "ents", "roles")
+        name: {label: i for i, label in enumerate(getattr(lexicon, name))} for name in ("tags", "deps", "ents", "roles")
     }
     templates = {tuple(template): index for index, template in enumerate(lexicon.templates)}
     remaining = iter(anchors)
@@ -155,9 +143,7 @@ def encode(
         syntax = sentence.syntax
         columns["heads"] += syntax.heads if syntax else unknown
         for name in ("tags", "deps", "ents"):
-            columns[name] += (
-                [indexes[name].get(label, -1) for label in getattr(syntax, name)] if syntax else unknown
-            )
+            columns[name] += [indexes[name].get(label, -1) for label in getattr(syntax, name)] if syntax else unknown
         lexical, chosen, edges, top = unknown, unknown, [], -1
         if sentence.graph is not None:
             lexical, chosen, order = _nodes(lexicon, templates, sentence, sentence.graph, next(remaining))
@@ -167,9 +153,7 @@ def encode(
         columns["edges"] += edges
         columns["edge_counts"].append(len(edges))
         columns["tops"].append(top)
-    arrays: Arrays = {
-        n: np.array(v, dtype=np.int32 if n == "types" else np.int16) for n, v in columns.items()
-    }
+    arrays: Arrays = {n: np.array(v, dtype=np.int32 if n == "types" else np.int16) for n, v in columns.items()}
     arrays["edges"] = arrays["edges"].reshape(-1, 3)
     rows = b"".join(lexicon.entry(word).row for word in types)
     arrays["rows"] = np.frombuffer(rows, dtype=np.int32).reshape(-1, labels.ROW).copy()
@@ -177,11 +161,7 @@ def encode(
 
 
 def _nodes(
-    lexicon: Lexicon,
-    templates: dict[tuple[str, ...], int],
-    sentence: Annotated,
-    graph: Graph,
-    anchors: Anchors,
+    lexicon: Lexicon, templates: dict[tuple[str, ...], int], sentence: Annotated, graph: Graph, anchors: Anchors
 ) -> tuple[list[int], list[int], dict[int, int]]:
     """Each word's lexical choice and template, and the place of each node that they can express."""
     lexical = [labels.NOTHING] * len(sentence.texts)

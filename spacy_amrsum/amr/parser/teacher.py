@@ -9,9 +9,7 @@ from transformers import AutoModel, AutoTokenizer
 from spacy_amrsum.amr.parser import labels
 from spacy_amrsum.amr.parser.network import Sizes, within
 
-SIZES = Sizes(
-    embedding=510, hidden=384, layers=1, node_hidden=320, node_layers=2, concept=128, pair=256, dropout=0.2
-)
+SIZES = Sizes(embedding=510, hidden=384, layers=1, node_hidden=320, node_layers=2, concept=128, pair=256, dropout=0.2)
 _PIECES = 4
 
 
@@ -21,16 +19,10 @@ class Pretrained(nn.Module):
         super().__init__()
         tokenizer = AutoTokenizer.from_pretrained(name)
         self.encoder = AutoModel.from_pretrained(name, add_pooling_layer=False, dtype=torch.float32)
-        self.first, self.last, self.padding = (
-            tokenizer.cls_token_id,
-            tokenizer.sep_token_id,
-            tokenizer.pad_token_id,
-        )
+        self.first, self.last, self.padding = (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id)
         split = tokenizer([" " + word for word in types], add_special_tokens=False)["input_ids"]
         kept = [(ids[:-1][: _PIECES - 1] + ids[-1:]) or [tokenizer.unk_token_id] for ids in split]
-        self.pieces = nn.Buffer(
-            torch.tensor([ids + [-1] * (_PIECES - len(ids)) for ids in kept]), persistent=False
-        )
+        self.pieces = nn.Buffer(torch.tensor([ids + [-1] * (_PIECES - len(ids)) for ids in kept]), persistent=False)
         # The last layers of a sentence encoder know little syntax, so the layers are mixed.
         self.mix = nn.Parameter(torch.zeros(self.encoder.config.num_hidden_layers + 1))
         self.project = nn.Linear(self.encoder.config.hidden_size, SIZES.embedding)

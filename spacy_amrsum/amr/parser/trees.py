@@ -6,9 +6,7 @@ from numpy.typing import NDArray
 BARRED = -1e9
 
 
-def grow_trees(
-    scores: NDArray[np.float32], roots: NDArray[np.int64], members: NDArray[np.bool_]
-) -> NDArray[np.int64]:
+def grow_trees(scores: NDArray[np.float32], roots: NDArray[np.int64], members: NDArray[np.bool_]) -> NDArray[np.int64]:
     """Each member's parent in a tree grown from the root by Prim's algorithm.
 
     `scores[b, parent, child]` is the worth of a link. With symmetric scores the tree is the best one.

@@ -1,0 +1,115 @@
+import io
+import json
+import sys
+
+import penman
+import pytest
+
+from spacy_amrsum import cli, summarize
+
+TEXT = "The café in São Arle flooded on Monday. “It’s ruined,” said the owner, Zoë Kell.\nCrews pumped out the café."
+
+
+@pytest.fixture
+def amrsum(monkeypatch, capsys):
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["amrsum", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_summarize_a_folder(amrsum, root):
+    files = sorted((root / "assets/flood").iterdir())
+    summary = summarize([file.read_text("utf-8") for file in files], 60)
+    assert amrsum("summarize", root / "assets/flood", "--words", 60) == (0, summary.text + "\n", "")
+    row = json.loads(amrsum("summarize", *files, "--words", 60, "--format", "json")[1])
+    assert row["summary"] == summary.text and row["sentences"][0]["citations"][0]["source"].endswith(".txt")
+    cited = amrsum("summarize", *files, "--words", 60, "--cite")[1]
+    assert cited.startswith(f"{summary.sentences[0].text} [1]")
+    assert f"\n[1] {files[summary.sentences[0].citations[0].source]}" in cited
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings_and_standard_input(amrsum, encoding):
+    assert amrsum("summarize", "-", stdin=TEXT.encode(encoding))[1] == summarize(TEXT).text + "\n"
+
+
+def test_hidden_files_are_ignored_and_inputs_are_safe(amrsum, tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT, "utf-8")
+    (tmp_path / ".DS_Store").write_bytes(b"\0\1\2")
+    assert amrsum("summarize", tmp_path)[0] == 0
+    assert "is an input" in amrsum("summarize", tmp_path, "-o", tmp_path / "a.txt")[0]
+    assert (tmp_path / "a.txt").read_text("utf-8") == TEXT
+
+
+def test_a_failure_leaves_the_old_output(amrsum, tmp_path):
+    (tmp_path / "out.txt").write_text("old")
+    assert amrsum("summarize", tmp_path / "missing.txt", "-o", tmp_path / "out.txt")[0]
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.txt", "old")]
+
+
+def test_empty_text(amrsum):
+    assert amrsum("summarize", "-") == (0, "", "amrsum: the sources hold no sentences\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "message"),
+    [
+        (["summarize", "missing.txt"], b"", "missing.txt: No such file"),
+        (["batch", "missing.jsonl"], b"", "missing.jsonl: No such file"),
+        (["summarize", "-", "--words", 0], b"", "at least 1"),
+        (["summarize", "-", "--words", 9, "--ratio", 0.5], b"", "one budget"),
+        (["summarize", "-", "--lang", "klingon"], b"", "'klingon'"),
+        (["summarize", "-", "--pipeline", "nowhere"], b"", "nowhere is neither"),
+        (["summarize", "-"], b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "not plain text"),
+    ],
+)
+def test_bad_input_is_one_line(amrsum, arguments, stdin, message):
+    code, out, _ = amrsum(*arguments, stdin=stdin)
+    assert message in code and "\n" not in code and not out
+
+
+def test_batch_goes_on_after_bad_topics(amrsum, topics, tmp_path):
+    lines = [json.dumps(topics[1]), "{broken", "", '{"id": "x", "sources": [7]}', '{"id": "y"}', json.dumps(topics[0])]
+    (tmp_path / "in.jsonl").write_text("\r\n".join(lines), "utf-8-sig")
+    code, out, progress = amrsum("batch", tmp_path / "in.jsonl", "-o", tmp_path / "out.jsonl")
+    rows = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text("utf-8").splitlines()]
+    assert [(row["id"], "error" in row) for row in rows] == [
+        ("recall", False),
+        (2, True),
+        ("x", True),
+        ("y", True),
+        ("flood", False),
+    ]
+    assert rows[-1] == {"id": "flood", **summarize(topics[0]["sources"]).to_dict()}
+    assert "3 of 5 topics failed" in code and "line 2" in code and "5 topics" in progress and not out
+
+
+def test_evaluate(amrsum, root, tmp_path):
+    corpus, output = root / "assets/topics.jsonl", tmp_path / "out.jsonl"
+    amrsum("batch", corpus, "-o", output)
+    scores = json.loads(amrsum("evaluate", corpus)[1])
+    assert scores == json.loads(amrsum("evaluate", corpus, "--summaries", output)[1])
+    assert 100 > scores["rouge-1"] > scores["rouge-2"] > 15
+    output.write_text("")
+    assert "no summary for the topic 'flood'" in amrsum("evaluate", corpus, "--summaries", output)[0]
+
+
+def test_a_saved_pipeline(amrsum, nlp, blank, tmp_path):
+    for name, pipeline in {"ours": nlp, "theirs": blank}.items():
+        pipeline.to_disk(tmp_path / name)
+        assert (
+            amrsum("summarize", "-", "--pipeline", tmp_path / name, stdin=TEXT.encode())[1]
+            == summarize(TEXT).text + "\n"
+        )
+
+
+def test_parse_matches_the_annotator(amrsum, parser):
+    lines = ["The boy wants to go.", "Maria Kell did not open the schools."]
+    out = amrsum("parse", "-", stdin="\n\n".join(lines).encode())[1]
+    assert penman.loads(out) == [parser(line)[:]._.amr for line in lines]
+    assert "want-01~e.2" in amrsum("parse", "-", "--alignments", stdin=lines[0].encode())[1]

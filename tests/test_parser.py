@@ -1,0 +1,177 @@
+import re
+
+import penman
+import pytest
+import spacy
+from hypothesis import example, given
+from hypothesis import strategies as st
+from spacy.tokens import Doc
+
+from spacy_amrsum import AmrsumError
+from spacy_amrsum.amr.graph import from_tree, to_penman
+from spacy_amrsum.amr.numbers import constant_at
+from spacy_amrsum.amr.parser.lexicon import Lexicon
+from spacy_amrsum.amr.places import look_up
+from spacy_amrsum.metrics.smatch import smatch_f, smatch_parts
+from spacy_amrsum.pipeline.stage import SHIPPED
+from spacy_amrsum.text.sources import as_one_sentence
+from spacy_amrsum.training.corpora import sentence_examples
+
+AWKWARD = [
+    "(",
+    ")",
+    "/",
+    '"',
+    ":",
+    "~e.1",
+    "#",
+    "\\",
+    "https://a.example/b?c=d",
+    "🙂",
+    "U.S.",
+    "imperative",
+    "name",
+    "and",
+    "-",
+    "not",
+    "Łódź",
+    "3:30",
+    "1/2",
+    "$",
+    "i",
+    "a",
+    "Kell",
+    "said",
+    "000",
+    "İstanbul",
+    "x2",
+    "²",
+    ":ARG0",
+]
+
+
+def graph_of(parser, text):
+    return parser(as_one_sentence(parser.tokenizer(text)))[:]._.amr
+
+
+def constants(graph):
+    return [(role, str(value).strip('"')) for _, role, value in graph.attributes()]
+
+
+@given(st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=25).map(" ".join) | st.text(min_size=1, max_size=80))
+@example(" ".join(["the river rose and the town flooded,"] * 60))
+@example("word " * 400)
+@example("imperative")
+@example("42")
+def test_any_text_gets_a_graph_that_penman_reads_back(parser, text):
+    graph = graph_of(parser, text)
+    if graph is None:
+        assert not any(character.isprintable() and not character.isspace() for character in text)
+        return
+    for written in (graph.to_penman(), graph.to_penman(alignments=True)):
+        assert penman.decode(written) == graph
+    assert len(graph.instances()) == len(graph.variables())
+    assert len(set(graph.triples)) == len(graph.triples)
+    assert [word.head == word.token for word in graph.syntax].count(True) == 1
+
+
+def test_a_plain_sentence(parser):
+    wanted = '(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b :ARG4 (c / city :name (n / name :op1 "Paris"))))'
+    assert smatch_f(graph_of(parser, "The boy wants to go to Paris."), penman.decode(wanted)) > 0.9
+
+
+def test_names_numbers_and_negation_come_from_the_text(parser):
+    found = constants(graph_of(parser, "The Chilean minister Zorvath Quill did not pay $2.5 million in 2019."))
+    assert {value for _, value in found} == {"Chile", "Zorvath", "Quill", "-", "2500000", "2019"}
+
+
+def test_nothing_is_invented_in_the_sample(parser, topics):
+    for doc in parser.pipe(source["text"] for topic in topics for source in topic["sources"]):
+        for sentence in doc.sents:
+            for (_, role, value), words in sentence._.amr.alignments.items():
+                if role.startswith(":op") and value.startswith('"'):
+                    assert value.strip('"') in sentence.text or value.strip('"') in look_up(words.text)
+
+
+def test_roles_agree_with_propbank(parser, topics):
+    frames = Lexicon.from_bytes((SHIPPED / "parser/lexicon.json.gz").read_bytes()).frames
+    for sentence in parser(" ".join(source["text"] for source in topics[0]["sources"])).sents:
+        graph = sentence._.amr
+        concepts = {variable: concept for variable, _, concept in graph.instances()}
+        arguments = [(source, role) for source, role, _ in graph.triples if role.startswith(":ARG")]
+        assert len(set(arguments)) == len(arguments)
+        assert all(role[-1] in (frames[concepts[source]] or "0123456789") for source, role in arguments)
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [
+        ("1,200", "1200"),
+        ("2.5 million", "2500000"),
+        ("twenty - five", "25"),
+        ("five hundred and one", "501"),
+        ("3rd", "3"),
+        ("march", "3"),
+        ("5 p.m.", '"17:00"'),
+        ("12:30 a.m.", '"0:30"'),
+        ("1990s", "1990"),
+        ("7.3bn", "7300000000"),
+        ("two dozen", "24"),
+        ("h5n1", '"h5n1"'),
+    ],
+)
+def test_numbers(words, value):
+    assert constant_at(words.split(), 0) == (value, len(words.split()))
+
+
+def test_alignments(parser):
+    graph = graph_of(parser, "Maria Kell opened two schools.")
+    words = {value: span.text for (_, _, value), span in graph.alignments.items()}
+    assert (words["open-01"], words["2"], words["name"]) == ("opened", "two", "Maria Kell")
+    assert re.search(r"open-01~e\.2\b", graph.to_penman(alignments=True))
+
+
+def test_a_graph_does_not_depend_on_its_batch(parser, topics):
+    texts = [line for source in topics[1]["sources"] for line in source["text"].splitlines()]
+    alone = [[span._.amr for span in parser(text).sents] for text in texts]
+    assert [[span._.amr for span in doc.sents] for doc in parser.pipe(texts)] == alone
+
+
+def test_given_sentences_are_kept(parser):
+    doc = parser(Doc(parser.vocab, ["Rain", "fell", "crews", "came"], sent_starts=[True, False, True, False]))
+    assert [span._.amr.metadata["snt"] for span in doc.sents] == ["Rain fell", "crews came"]
+    assert doc[1:3]._.amr is None
+    assert len(parser("")) == 0
+
+
+def test_other_languages_are_refused():
+    german = spacy.blank("de")
+    german.add_pipe("amr_annotator")
+    with pytest.raises(AmrsumError, match="parses English"):
+        german("Es regnet.")
+
+
+def test_graphs_survive_our_own_form(root):
+    for tree in penman.iterparse((root / "assets/graphs.amr").read_text("utf-8")):
+        assert smatch_f(to_penman(from_tree(tree)), penman.interpret(tree)) == 1
+
+
+def test_smatch_parts():
+    gold = penman.decode("(w / want-01 :polarity - :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))")
+    parts = smatch_parts([(penman.decode("(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02))"), gold)])
+    assert (parts["smatch"].matched, parts["smatch"].gold) == (6, 8)
+    assert (parts["concepts"].f, parts["negation"].f, parts["reentrancy"].f) == (1, 0, 0)
+
+
+def test_evaluate_reports_smatch(parser, root):
+    scores = parser.evaluate(list(sentence_examples(parser, root / "assets/graphs.amr")))
+    assert 0.7 < scores["smatch"] < scores["amr_concepts_f"] <= 1
+    assert {"amr_names_f", "amr_negation_f", "amr_reentrancy_f"} <= scores.keys()
+
+
+def test_shipped_sizes():
+    def size(folder):
+        return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+
+    assert size(SHIPPED / "parser") < 25e6
+    assert size(SHIPPED) < 50e6

@@ -1,0 +1,235 @@
+"""Each test looks at every wording that the decoder could choose, so it holds at any budget."""
+
+import pytest
+
+from spacy_amrsum import join_sources, summarize
+from spacy_amrsum.amr.merge import merge
+from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.planning.draft import UNCLEAR, UNSAFE
+from spacy_amrsum.realize.figures import report_of
+from spacy_amrsum.realize.writers import Rewriter
+
+
+@pytest.fixture(scope="module")
+def entities_of(nlp):
+    return lambda *sources: Workspace.of(nlp(join_sources(nlp, sources, ratio=1.0))).entities("test")
+
+
+@pytest.fixture(scope="module")
+def drafts_of(entities_of):
+    def drafts(*sources, sentence=0):
+        entities = entities_of(*sources)
+        worth = {index: [1.0] * parsed.size for index, parsed in entities.parsed.items()}
+        return [draft for draft in Rewriter(entities).drafts(worth) if draft.sentence == sentence]
+
+    return drafts
+
+
+@pytest.fixture(scope="module")
+def texts_of(drafts_of):
+    return lambda *sources, **options: {draft.text for draft in drafts_of(*sources, **options)}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "must_stay"),
+    [
+        ("The mayor did not visit the shelters in Dunmere on Monday.", "not visit the shelters in Dunmere on Monday"),
+        ("Nobody was hurt in the second fire.", "in the second fire"),
+        (
+            "The plant may reopen in July, unless the inspectors object.",
+            "may reopen in July, unless the inspectors object",
+        ),
+        ("The town will rebuild the levee if the state pays half of the cost.", "if the state pays"),
+        ("The flood destroyed nearly 300 homes, leaving the town without power.", "nearly 300"),
+        ("The firm could be fined up to $25 million, a record for the industry.", "could be fined up to $25 million"),
+        ("Police arrested the alleged thief, a former guard, at the airport.", "alleged thief"),
+        ("Only two of the pumps worked during the storm.", "Only two of the pumps worked during the storm"),
+        (
+            "The board denied that it delayed the repairs to save money.",
+            "denied that it delayed the repairs to save money",
+        ),
+        ("Voltane failed to report the fires in November.", "failed to report the fires in November"),
+        ("Residents feared that the levee would break during the night.", "feared that the levee would break during"),
+        (
+            "The driver was accused of leaving the scene after the crash.",
+            "accused of leaving the scene after the crash",
+        ),
+        ("The company hid the risk for months, the lawsuit claims.", "the lawsuit claims"),
+        ("The flood killed 40 people, according to the rebels.", "according to the rebels"),
+        ("The driver, police said, had been drinking.", "police said"),
+        ("The driver (allegedly) stole the truck from a depot.", "allegedly"),
+        ("The minister took a bribe, which he denies.", "which he denies"),
+        ("Homes built before 1980 must be inspected.", "Homes built before 1980"),
+        ("Owners who bought a scooter in May will get a refund.", "who bought a scooter in May"),
+        ("The city banned smoking in restaurants.", "in restaurants"),
+        ("The storm killed 30 people in Dunmere.", "in Dunmere"),
+        ("The batteries catch fire in hot weather.", "in hot weather"),
+        (
+            '"We told Kell, the mayor, about it on Monday (twice)," Pratt said.',
+            '"We told Kell, the mayor, about it on Monday (twice),"',
+        ),
+    ],
+)
+def test_what_limits_a_claim_stays(texts_of, sentence, must_stay):
+    other_day = {"text": "It rained.", "date": "2026-03-09"}
+    texts = texts_of({"text": sentence, "date": "2026-03-02"}, other_day)
+    assert texts and all(must_stay in text for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shorter"),
+    [
+        ("Maria Kell, a former engineer, declared an emergency.", "Maria Kell declared an emergency."),
+        ("The old levee, which was built in 1931, gave way before dawn.", "The old levee gave way before dawn."),
+        ("The flood destroyed the old bridge, leaving the town in darkness.", "The flood destroyed the old bridge."),
+        ("But the river rose again during the night.", "The river rose again during the night."),
+        ("Meanwhile, the river began to fall.", "The river began to fall."),
+        (
+            "The Product Safety Office (PSO) opened an investigation.",
+            "The Product Safety Office opened an investigation.",
+        ),
+        (
+            "When police arrested Owen Pratt, a lawyer, the crowd cheered.",
+            "When police arrested Owen Pratt, the crowd cheered.",
+        ),
+        ("The board fired Owen Pratt, a lawyer, officials said.", "The board fired Owen Pratt, officials said."),
+        ("Investors sued Voltane Corp., a maker of scooters.", "Investors sued Voltane Corp."),
+    ],
+)
+def test_cuts_leave_good_english(texts_of, sentence, shorter):
+    assert shorter in texts_of(sentence)
+
+
+def test_a_day_goes_only_beside_sources_of_other_days(texts_of):
+    story = {"text": "Voltane recalled its electric scooters on Monday.", "date": "2026-05-11"}
+    assert story["text"] in texts_of(story, {"text": "Shares fell.", "date": "2026-05-11"})
+    assert texts_of(story, {"text": "Shares fell.", "date": "2026-05-20"}) == {
+        "Voltane recalled its electric scooters."
+    }
+
+
+def test_a_sure_pronoun_gets_its_name(texts_of):
+    texts = texts_of("Maria Kell visited the shelters. She promised a new levee for the town.", sentence=1)
+    assert texts == {"Maria Kell promised a new levee for the town."}
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "Maria Kell met Lena Oduya at the town hall.",
+        "Maria Kell thanked a woman who had rescued a dog.",
+        "The flood reached the house of Maria Kell.",
+        "Mr. Owen Pratt visited the shelters.",
+    ],
+)
+def test_an_unsure_pronoun_is_never_replaced(drafts_of, before):
+    drafts = drafts_of(f"{before} She promised a new levee for the town.", sentence=1)
+    assert [(draft.text, draft.doubt >= UNCLEAR) for draft in drafts] == [
+        ("She promised a new levee for the town.", True)
+    ]
+
+
+def test_a_shared_surname_is_not_guessed(texts_of):
+    text = "Maria Kell and Tom Kell own the mill. Police said Kell had called for help."
+    assert texts_of(text, sentence=1) == {"Police said Kell had called for help."}
+
+
+def test_a_name_is_full_once_then_short():
+    text = "Kell opened two schools as shelters for the families. Mayor Maria Kell declared an emergency in Dunmere. Residents thanked Kell for the help."
+    summary = summarize(text, max_sentences=3).text
+    assert summary.count("Maria Kell") == 1 and summary.index("Maria Kell") + len("Maria ") == summary.index("Kell")
+
+
+@pytest.mark.parametrize("text", ['"The board lied to every one of us."', 'The mayor said, "The board lied to us.'])
+def test_a_quotation_needs_its_speaker_and_both_marks(drafts_of, text):
+    assert [draft.doubt for draft in drafts_of(text)] == [UNSAFE]
+
+
+def test_fusion_takes_a_description(texts_of):
+    texts = texts_of(
+        "Hana Voss found a bronze bell in the wreck.", "Hana Voss, a marine archaeologist, led the search."
+    )
+    assert "Hana Voss, a marine archaeologist, found a bronze bell in the wreck." in texts
+
+
+def test_fusion_takes_a_second_predicate_and_cites_both():
+    summary = summarize(
+        [
+            "Lena Oduya toured the flooded town by boat.",
+            "Lena Oduya ordered an independent inquiry into flood defenses.",
+        ],
+        max_sentences=1,
+    )
+    (sentence,) = summary.sentences
+    assert " and " in sentence.text and sentence.text.count("Oduya") == 1
+    assert {citation.source for citation in sentence.citations} == {0, 1}
+    concepts = {concept for _, _, concept in sentence.graph.instances()}
+    assert {"and", "tour-01", "boat"} <= concepts and any(concept.startswith("order") for concept in concepts)
+
+
+@pytest.mark.parametrize(
+    "donor",
+    [
+        "Lena Oduya took a large bribe from builders, her rival said.",
+        "Her rival said that Lena Oduya, a convicted fraudster, had lied.",
+        "If the levee fails, Lena Oduya will resign from her office.",
+        "Lena Oduya's deputy ordered an independent inquiry.",
+    ],
+)
+def test_fusion_never_lifts_a_claim(drafts_of, donor):
+    drafts = drafts_of("Lena Oduya toured the flooded town by boat.", donor)
+    assert not any(edit.fuses for draft in drafts for edit in draft.edits)
+
+
+def test_two_fires_remain_two(entities_of):
+    fires = ["A fire in Paris killed three people.", "A fire in London killed nine people."]
+    entities = entities_of(*fires)
+
+    def count(careful):
+        return sum(node.label.startswith("fire") for node in merge(entities.parsed.values(), entities, careful).nodes)
+
+    assert (count(True), count(False)) == (2, 1)
+    assert sorted(sentence.text for sentence in summarize(fires).sentences) == sorted(fires)
+
+
+def test_mentions_of_one_person_merge(entities_of):
+    entities = entities_of(
+        "Maria Kell visited the shelters. She promised aid. Residents thanked Kell.", "Maria Kell resigned."
+    )
+    (kell,) = [node for node in merge(entities.parsed.values(), entities).nodes if "Kell" in node.label]
+    assert kell.label == "Maria Kell" and {origin.sentence for origin in kell.origins} == {0, 1, 2, 3}
+
+
+def test_a_date_is_one_node(entities_of):
+    entities = entities_of("The levee failed on March 2, 2026.")
+    dates = [node.label for node in merge(entities.parsed.values(), entities).nodes if node.kind == "date"]
+    assert dates == ["date-entity :day 2 :month 3 :year 2026"]
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("The flood killed 4 people and injured 30 .", {"dead": 4, "injured": 30}),
+        ("Twelve died and 30 were hurt .", {"dead": 12, "injured": 30}),
+        ("The death toll from the river flood rose to 7,000 .", {"dead": 7000}),
+        ("Kell , 45 , died on March 2 , 2026 .", {}),
+    ],
+)
+def test_figures(text, counts):
+    assert report_of(text.split()).counts == counts
+
+
+@pytest.mark.parametrize("method", ["amr", "extractive"])
+@pytest.mark.parametrize("words", [40, 70, 100, 200])
+def test_only_the_latest_toll_is_given(flood, method, words):
+    assert "four people" not in summarize(flood, words, method=method).text
+
+
+@pytest.mark.parametrize("words", [30, 60, 100])
+def test_no_dangling_opening_or_debris(topics, words):
+    for topic in topics:
+        summary = summarize(topic["sources"], words)
+        assert not summary.text.startswith(("The company", "The report", "The levee", "The objects"))
+        for sentence in summary.sentences:
+            assert sentence.text.split()[0].rstrip(",") not in {"He", "She", "Her", "It", "But", "Meanwhile"}
+            assert not any(mark in sentence.text for mark in ("_", "``", " ,", "Harbor Wire", "Subscribe", "Photo"))

@@ -1,0 +1,158 @@
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+from spacy_amrsum import AmrsumError, join_sources
+
+STAGES = ["sentence_clusterer", "amr_annotator", "amr_graph_merger", "amr_graph_extractor", "amr_realizer"]
+
+
+def results(nlp, topics, **options):
+    return [doc._.summary.to_dict() for doc in nlp.pipe([join_sources(nlp, t["sources"]) for t in topics], **options)]
+
+
+def pipeline(*names, **config):
+    nlp = spacy.blank("en")
+    for name in names:
+        nlp.add_pipe(name, config=config)
+    return nlp
+
+
+@pytest.fixture(scope="module")
+def expected(nlp, topics):
+    return [nlp(join_sources(nlp, topic["sources"]))._.summary.to_dict() for topic in topics]
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip()
+
+
+@pytest.mark.parametrize("options", [{"batch_size": 1}, {"batch_size": 2}, {"n_process": 2, "batch_size": 1}])
+def test_pipe(nlp, topics, expected, options):
+    assert results(nlp, topics, **options) == expected
+
+
+def test_the_five_stages_one_by_one(topics, expected):
+    nlp = pipeline(*STAGES)
+    assert results(nlp, topics) == expected
+    assert not any(nlp.analyze_pipes()["problems"].values())
+
+
+@pytest.mark.parametrize("missing", STAGES[:-1])
+def test_a_missing_stage_is_named(flood, missing):
+    nlp = pipeline(*(name for name in STAGES if name != missing))
+    with pytest.raises(AmrsumError, match=f"needs {missing}"):
+        nlp(join_sources(nlp, flood))
+
+
+def test_bytes_and_pickle(nlp, topics, expected):
+    empty = {stage: {"weights": None} for stage in ("clusterer", "annotator", "extractor")}
+    assert results(pipeline("amr_summarizer", **empty).from_bytes(nlp.to_bytes()), topics) == expected
+    assert results(pickle.loads(pickle.dumps(nlp)), topics) == expected
+
+
+def test_a_new_process_needs_no_import_and_no_torch(nlp, flood, tmp_path):
+    nlp.to_disk(tmp_path)
+    text = flood[0]["text"]
+    code = (
+        f"import spacy, sys; sys.modules['torch'] = None; print(spacy.load({str(tmp_path)!r})({text!r})._.summary.text)"
+    )
+    assert python(code) == nlp(text)._.summary.text
+
+
+def test_installing_us_imports_nothing_heavy():
+    code = "import spacy, sys; spacy.blank('en'); print({'onnxruntime', 'ortools', 'penman', 'networkx'} & set(sys.modules))"
+    assert python(code) == "set()"
+    assert python("import sys, spacy_amrsum.cli; print('spacy' in sys.modules)") == "False"
+
+
+def test_docs_survive_storage(nlp, flood, expected):
+    doc = nlp(join_sources(nlp, flood))
+    (stored,) = (
+        DocBin().from_bytes(DocBin(docs=[doc], store_user_data=True).to_bytes()).get_docs(spacy.blank("en").vocab)
+    )
+    for copy in (stored, pickle.loads(pickle.dumps(doc))):
+        assert copy._.summary.to_dict() == expected[0]
+        assert [span._.amr for span in copy.sents] == [span._.amr for span in doc.sents]
+        assert [list(graph.edges) for graph in copy._.summary_graphs] == [
+            list(graph.edges) for graph in doc._.summary_graphs
+        ]
+        assert nlp.get_pipe("amr_summarizer").summarize(copy).to_dict() == expected[0]
+
+
+def test_later_formats_are_refused(nlp, flood, tmp_path):
+    doc = nlp(join_sources(nlp, flood))
+    doc.user_data["spacy_amrsum"]["format"] += 1
+    with pytest.raises(AmrsumError, match="upgrade"):
+        _ = doc._.summary
+    pipeline("sentence_clusterer").to_disk(tmp_path)
+    (tmp_path / "sentence_clusterer/format.json").write_text('{"format": 99}')
+    with pytest.raises(AmrsumError, match="upgrade"):
+        spacy.load(tmp_path)
+
+
+def test_threads_share_a_pipeline(nlp, topics, expected):
+    docs = [join_sources(nlp, topic["sources"]) for topic in topics * 4]
+    with ThreadPoolExecutor(4) as threads:
+        assert [doc._.summary.to_dict() for doc in threads.map(nlp, docs)] == expected * 4
+
+
+def test_other_components_annotations_stay(topics, expected):
+    nlp = pipeline("sentencizer")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "TOWN", "pattern": "Dunmere"}])
+    nlp.add_pipe("amr_summarizer")
+    doc = nlp(join_sources(nlp, topics[0]["sources"]))
+    assert doc._.summary.to_dict() == expected[0]
+    assert {ent.label_ for ent in doc.ents} == {"TOWN"} and not doc.has_annotation("TAG")
+
+
+def test_after_a_trained_pipeline(topics, expected):
+    nlp = pytest.importorskip("en_core_web_sm").load()
+    nlp.add_pipe("amr_summarizer")
+    assert results(nlp, topics) == expected
+
+
+def test_initialize_keeps_the_weights(topics, expected):
+    nlp = pipeline(*STAGES)
+    nlp.initialize()
+    assert results(nlp, topics) == expected
+
+
+def test_a_topics_budget_comes_before_the_components(flood):
+    nlp = pipeline("amr_summarizer", max_sentences=2)
+    assert len(nlp(join_sources(nlp, flood))._.summary.sentences) == 2
+    assert len(nlp(join_sources(nlp, flood, max_sentences=3))._.summary.sentences) == 3
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"max_words": -1}, "at least 1"),
+        ({"method": "magic"}, "must be one of"),
+        ({"merger": {"carful": True}}, "carful"),
+        ({"annotator": {"weights": "nowhere"}}, "nowhere holds no weights"),
+        ({"extractor": {"weights": None}}, "train it"),
+    ],
+)
+def test_bad_settings_are_named(config, message):
+    with pytest.raises(AmrsumError, match=message):
+        pipeline("amr_summarizer", **config)("The river flooded the town.")
+
+
+def test_the_exact_decoder_can_be_swapped_in(flood, expected):
+    planner = {"@misc": "spacy_amrsum.CoveragePlanner.v1", "decoder": {"@misc": "spacy_amrsum.ExactDecoder.v1"}}
+    nlp = pipeline("amr_summarizer", extractor={"planner": planner})
+    assert 80 <= len(nlp(join_sources(nlp, flood))._.summary.text.split()) <= 100
+
+
+def test_the_papers_system(root, flood):
+    nlp = spacy.util.load_model_from_config(spacy.util.load_config(root / "configs/paper.cfg"), auto_fill=True)
+    doc = nlp(join_sources(nlp, flood))
+    assert len(doc._.summary_graphs) == 5 and all(len(tree) <= 16 for tree in doc._.summary_graphs)
+    assert 40 <= len(doc._.summary.text.split()) <= 100
+    assert all(sentence.graph and sentence.citations for sentence in doc._.summary.sentences)

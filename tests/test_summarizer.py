@@ -1,0 +1,195 @@
+import json
+import random
+import re
+
+import networkx
+import penman
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_amrsum import AmrsumError, join_sources, summarize
+
+METHODS = ["amr", "extractive"]
+ADDED_WORDS = {"and", "who", "which"}
+
+
+def words(text):
+    return set(re.findall(r"[^\W_]+", text.lower()))
+
+
+def check(summary, texts, budget):
+    assert len(summary.text.split()) <= budget
+    for sentence in summary.sentences:
+        kept = ""
+        for citation in sentence.citations:
+            text = texts[citation.source_index]
+            assert text[citation.start : citation.end] == citation.text == citation.span.text
+            assert all(citation.start <= start < end <= citation.end for start, end in citation.kept)
+            kept += " " + " ".join(text[start:end] for start, end in citation.kept)
+        assert words(sentence.text) - ADDED_WORDS == words(kept) - ADDED_WORDS
+        if summary.method == "amr":
+            assert penman.decode(penman.encode(sentence.graph)) == sentence.graph
+        else:
+            assert sentence.graph is None
+
+
+@given(st.integers(0, 2), st.integers(1, 400), st.sampled_from(METHODS))
+def test_within_budget_with_citations_that_hold_the_words(topics, index, budget, method):
+    sources = topics[index]["sources"]
+    summary = summarize(sources, budget, method=method)
+    check(summary, [source["text"] for source in sources], budget)
+    assert all(sentence.text.rstrip('"')[-1] == "." for sentence in summary.sentences)
+    assert summary.sentences or (budget < 12 and "budget" in summary.notes[0])
+
+
+@given(st.lists(st.text(max_size=120), max_size=3), st.sampled_from(METHODS))
+def test_any_text_is_summarized(texts, method):
+    summary = summarize(texts, 20, method=method)
+    assert len(summary.text.split()) <= 20
+    assert all(texts[c.source][c.start : c.end] == c.text for s in summary.sentences for c in s.citations)
+    assert json.loads(json.dumps(summary.to_dict()))["summary"] == summary.text
+
+
+@given(st.integers(0, 10_000))
+def test_scrambled_news_is_summarized(topics, seed):
+    shuffler = random.Random(seed)
+    texts = []
+    for source in topics[seed % 3]["sources"]:
+        parts = source["text"].split(" ")
+        for _ in range(12):
+            parts.insert(shuffler.randrange(len(parts)), parts.pop(shuffler.randrange(len(parts))))
+        texts.append(" ".join(parts))
+    check(summarize(texts, 150), texts, 150)
+
+
+def test_the_default_summary_tells_the_story(flood):
+    summary = summarize(flood)
+    assert summary.method == "amr" and 80 <= len(summary.text.split()) <= 100
+    assert {"arle", "river", "dunmere"} <= words(summary.sentences[0].text)
+    assert sum(sentence.score for sentence in summary.sentences) == pytest.approx(1, abs=0.01)
+
+
+def test_the_graph_is_what_the_sentence_says():
+    (sentence,) = summarize("Maria Kell, a former engineer, declared a state of emergency.", 8).sentences
+    assert sentence.text == "Maria Kell declared a state of emergency."
+    concepts = " ".join(concept for _, _, concept in sentence.graph.instances())
+    assert "declare" in concepts and "engineer" not in concepts and "former" not in concepts
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("sources", ["", [], ["", " \n"], ["___"]])
+def test_empty_text_gives_an_empty_summary(sources, method):
+    summary = summarize(sources, method=method)
+    assert (summary.text, list(summary.sentences), list(summary.notes)) == ("", [], ["the sources hold no sentences"])
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("count", [1, 2, 5, 12, 20])
+def test_exactly_n_sentences(flood, method, count):
+    assert len({sentence.text for sentence in summarize(flood, max_sentences=count, method=method).sentences}) == count
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_ratio(flood, method):
+    everything = summarize(flood, ratio=1, method=method)
+    assert len(everything.sentences) == len(everything.sentence_scores)
+    total = len(everything.text.split())
+    assert 0.2 * total < len(summarize(flood, ratio=0.3, method=method).text.split()) <= 0.3 * total + 1
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("query", "wanted"), [("insurance claims", "Insurers"), ("shelters", "shelters"), ("the bridge", "bridge")]
+)
+def test_a_query_steers(flood, method, query, wanted):
+    assert wanted not in summarize(flood, 30, method=method).text
+    assert wanted in summarize(flood, 30, query=query, method=method).text
+
+
+def test_a_query_that_matches_nothing_says_so(flood):
+    summary = summarize(flood, query="the zebras")
+    assert summary.text == summarize(flood).text and "the zebras" in summary.notes[0]
+
+
+def test_sentence_scores_rank_every_sentence(flood):
+    scores = summarize(flood).sentence_scores
+    by_id = {source["id"]: source["text"] for source in flood}
+    assert [row.score for row in scores] == sorted((row.score for row in scores), reverse=True)
+    assert all(by_id[row.source][row.start : row.end] == row.text for row in scores)
+    assert len(scores) == 31 and "Dunmere" in scores[0].text
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_order_of_sources_does_not_matter(topics, method):
+    for topic in topics:
+        one, other = (summarize(order, method=method) for order in (topic["sources"], topic["sources"][::-1]))
+        assert {sentence.text for sentence in one.sentences} == {sentence.text for sentence in other.sentences}
+
+
+def test_copies_are_said_once():
+    assert summarize(["The river flooded the town of Dunmere."] * 30).text == "The river flooded the town of Dunmere."
+
+
+def test_reviews_are_summarized():
+    reviews = [
+        "I love these boots. They keep my feet dry and warm.",
+        "These boots keep water out. I wear them daily.",
+        "My feet stay warm in these boots, but the laces broke.",
+    ]
+    assert "boots" in summarize(reviews, 20).text
+
+
+def test_a_sources_other_keys_reach_its_citations():
+    source = {"id": "a", "text": "The river flooded the town.", "url": "https://news.example/a", "start": "noon"}
+    (citation,) = summarize([source]).to_dict()["sentences"][0]["citations"]
+    assert (citation["source"], citation["url"], citation["start"], citation["source_start"]) == (
+        "a",
+        source["url"],
+        0,
+        "noon",
+    )
+
+
+def test_summarizing_again_reuses_the_doc(nlp, flood):
+    doc = nlp(join_sources(nlp, flood))
+    before = doc._.summary
+    again = nlp.get_pipe("amr_summarizer").summarize(doc, query="damage", max_sentences=2)
+    assert again == summarize(flood, query="damage", max_sentences=2) and doc._.summary == before
+
+
+def test_one_text_is_a_topic(nlp, flood):
+    assert nlp(flood[0]["text"])._.summary == summarize(flood[0]["text"])
+
+
+def test_the_views(nlp, flood):
+    doc = nlp(join_sources(nlp, flood))
+    assert len(doc._.source_graphs) == len(doc._.sentence_clusters) > 1
+    for graph, cluster in zip(doc._.source_graphs, doc._.sentence_clusters, strict=True):
+        assert networkx.descendants(graph, 0) == set(graph) - {0}
+        assert all(span._.amr is not None for span in cluster)
+        assert all(data["words"] and set(data["sentences"]) <= set(cluster) for n, data in graph.nodes(data=True) if n)
+    assert len(doc._.summary_graphs) == len(doc._.summary.sentences)
+    assert all(graph.number_of_edges() for graph in doc._.summary_graphs)
+    assert [span.text for span in doc._.summary.to_doc(nlp).sents] == [s.text for s in doc._.summary.sentences]
+
+
+def test_only_selected_sentences_are_parsed(flood):
+    nlp = spacy.blank("en")
+    selector = {"@misc": "spacy_amrsum.LargestClusters.v1", "clusters": 2, "sentences": 3}
+    nlp.add_pipe("amr_summarizer", config={"clusterer": {"selector": selector}})
+    doc = nlp(join_sources(nlp, flood))
+    assert [len(cluster) for cluster in doc._.sentence_clusters] == [3, 3]
+    assert 6 <= sum(span._.amr is not None for span in doc.sents) <= 9
+
+
+def test_other_languages_are_extractive():
+    texts = [
+        "Der Fluss hat die Stadt überflutet. Viele Menschen flohen.",
+        "Der Fluss hat die Stadt am Montag überflutet.",
+    ]
+    summary = summarize(texts, 8, lang="de")
+    assert summary.method == "extractive" and "Fluss" in summary.text
+    with pytest.raises(AmrsumError, match="for English"):
+        summarize(texts, lang="de", method="amr")

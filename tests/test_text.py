@@ -1,0 +1,175 @@
+import datetime
+import textwrap
+import unicodedata
+
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.tokens import Doc
+
+from spacy_amrsum import AmrsumError, join_sources
+from spacy_amrsum.text import sources
+from spacy_amrsum.text.plain import sentences_of, words_of
+from spacy_amrsum.text.topic import Topic
+from spacy_amrsum.text.words import text_of
+
+
+def split(nlp, text):
+    return [sentence.words.text for sentence in sentences_of(nlp, text)]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Dr. Marsh met Lt. Gov. Oduya on Jan. 5.", "They talked."],
+        ["J. R. Alder joined Voltane Corp. in May.", "He left."],
+        ["The U.S. Navy sailed at 5 p.m. Monday.", "It returned."],
+        ["She moved to the U.S.", "The house was sold."],
+        ['"It broke. We ran," Kell said.', "Nobody was hurt."],
+        ['He said, "We ran."', "Then it rained."],
+        ['"Why now?" Kell asked.', "Nobody knew."],
+        ["It cost $3.5 million.", "2026 was worse!", "Why?"],
+        ["The team is No. 1 in the league.", "Fans cheered."],
+        ["these boots are great.", "they keep water out."],
+    ],
+)
+def test_sentence_boundaries(blank, sentences):
+    assert split(blank, " ".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "DUNMERE (AP) _ ",
+        "PORT ANSEL, Skerry -- ",
+        "DUNMERE, March 2 (Reuters) - ",
+        "(CNN) ",
+        "NEW DUNMERE — ",
+        "By Tomas Reed\n",
+        "By Tomas Reed and Ann Kell, Harbor Wire\n\n",
+        "- ",
+        "EDITOR'S NOTE: An old story.\n",
+    ],
+)
+def test_datelines_and_bylines_stay_out(blank, opening):
+    assert split(blank, opening + "The river rose.") == ["The river rose."]
+
+
+@pytest.mark.parametrize(
+    "text", ["NASA — the space agency — said no.", "By Monday, the river rose.", "Sign makers sold cookies."]
+)
+def test_prose_that_looks_like_debris_stays(blank, text):
+    assert split(blank, text) == [text]
+
+
+@pytest.mark.parametrize(
+    "debris",
+    [
+        "Subscribe to our newsletter.",
+        "We use cookies to improve this site.",
+        "Photo by Ann Kell",
+        "___",
+        "Ann Kell contributed to this report.",
+        "Crews at work. (AP Photo/Ann Kell)"[15:],
+        "© 2026 Harbor Wire",
+    ],
+)
+def test_debris_is_no_candidate(blank, debris):
+    assert split(blank, f"The river rose.\n{debris}") == ["The river rose."]
+
+
+def test_wire_punctuation(blank):
+    text = "``It is over ,'' said Kell _ the mayor _ on Monday ."
+    assert words_of(blank, text).text == '"It is over," said Kell — the mayor — on Monday.'
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\n\n\n"),
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: text.replace(" the ", "\u00a0the  "),
+        lambda text: "\n\n".join(textwrap.fill(line, 60) for line in text.splitlines()),
+        lambda text: "\r\n\r\n".join(textwrap.fill(line, 72).replace("\n", "\r\n") for line in text.splitlines()),
+    ],
+)
+def test_text_as_people_save_it(blank, flood, save):
+    text = flood[4]["text"].replace("Maria", "María")
+    assert split(blank, save(text)) == split(blank, text)
+
+
+def test_boundaries_never_cross_sources(blank):
+    doc = join_sources(blank, ["the river rose and", "the town flooded", "", "Crews came. They dug."])
+    assert [span.text.strip() for span in doc.sents] == [
+        "the river rose and",
+        "the town flooded",
+        "Crews came.",
+        "They dug.",
+    ]
+    assert [span.text for span in doc.spans["sources"]] == [
+        "the river rose and",
+        "the town flooded",
+        "",
+        "Crews came. They dug.",
+    ]
+
+
+def test_a_source_keeps_its_boundaries_and_parse(blank):
+    parsed = Doc(
+        spacy.blank("en").vocab,
+        ["Rain", "fell", ".", "Hard", "."],
+        heads=[1, 1, 1, 1, 1],
+        deps=["nsubj", "ROOT", "punct", "advmod", "punct"],
+    )
+    doc = join_sources(blank, ["Crews came. They dug.", parsed, "It ended."])
+    assert [span.text.strip() for span in doc.sents] == ["Crews came.", "They dug.", "Rain fell . Hard .", "It ended."]
+    assert doc.spans["sources"][1][0].head.text == "fell"
+    assert len(Topic.of(doc).sentences) == 4
+
+
+def test_dates_in_any_spelling(blank):
+    dates = ["2026-03-01", "March 1, 2026", "1 Mar 2026 10:30 GMT", datetime.date(2026, 3, 1)]
+    topic = Topic.of(join_sources(blank, [{"text": "It rained.", "date": date} for date in dates]))
+    assert {source.day for source in topic.sources} == {datetime.date(2026, 3, 1).toordinal()}
+
+
+@pytest.mark.parametrize(
+    ("given_sources", "options", "message"),
+    [
+        ([{"id": "a"}], {}, "'a' has no 'text'"),
+        ([b"bytes"], {}, "bytes for its text"),
+        (["half \ud83d"], {}, "not valid Unicode"),
+        ([{"text": "It rained.", "date": "whenever"}], {}, "YYYY-MM-DD"),
+        (["It rained."], {"max_words": 0}, "at least 1"),
+        (["It rained."], {"max_words": 2.5}, "whole number"),
+        (["It rained."], {"ratio": 1.5}, "at most 1"),
+        (["It rained."], {"max_words": 5, "max_sentences": 1}, "one budget"),
+        (["x"] * (sources.MAX_SOURCES + 1), {}, "MAX_SOURCES"),
+        (["x" * (sources.MAX_CHARACTERS + 1)], {}, "MAX_CHARACTERS"),
+    ],
+)
+def test_bad_input_names_its_cause(blank, given_sources, options, message):
+    with pytest.raises(AmrsumError, match=message):
+        join_sources(blank, given_sources, **options)
+
+
+@given(
+    st.lists(
+        st.text(
+            st.sampled_from(list("aB .!?\"'`_-\n\r\t(é\u0301\u200b,;")) | st.characters(codec="utf-8"), max_size=60
+        ),
+        max_size=4,
+    )
+)
+def test_candidates_lie_in_their_sources(blank, texts):
+    doc = join_sources(blank, texts)
+    assert text_of(doc) == doc.text == "\n\n".join(texts)
+    topic = Topic.of(doc)
+    ends = [sentence.words.ends[-1] for sentence in topic.sentences]
+    assert ends == sorted(set(ends))
+    for sentence in topic.sentences:
+        source = topic.sources[sentence.source]
+        assert source.start <= sentence.words.starts[0] < sentence.words.ends[-1] <= source.end

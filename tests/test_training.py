@@ -1,0 +1,224 @@
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import spacy
+import torch
+from thinc.api import Adam, fix_random_seed
+
+from spacy_amrsum import AmrsumError, join_sources, topic_example
+from spacy_amrsum.amr.parser import labels
+from spacy_amrsum.amr.parser.align import align
+from spacy_amrsum.amr.parser.decode import Prediction
+from spacy_amrsum.amr.parser.embedded import LEXICON
+from spacy_amrsum.amr.parser.export import restore
+from spacy_amrsum.amr.parser.lexicon import Lexicon
+from spacy_amrsum.amr.parser.targets import learn_lexicon
+from spacy_amrsum.formats.topics import read_corpus
+from spacy_amrsum.pipeline.gold import with_gold
+from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.planning.tree_features import TreeFeatures
+from spacy_amrsum.training import fit_parser
+from spacy_amrsum.training.amr_corpus import read_graphs, read_trees
+from spacy_amrsum.training.corpora import TopicCorpus, sentence_examples
+from spacy_amrsum.training.pairs import MEASURES, Pairing
+from spacy_amrsum.training.prepare_parser import load_parser, prepare_parser
+
+SHIPPED = {"clusterer": "default", "annotator": "default"}
+
+
+def untrained(factory, **config):
+    fix_random_seed(0)
+    nlp = spacy.blank("en")
+    nlp.add_pipe(factory, config={"weights": None, **config})
+    return nlp
+
+
+def train(nlp, examples, steps, rate=0.01):
+    nlp.initialize(lambda: examples)
+    optimizer = Adam(rate)
+    return [sum(nlp.update(examples, sgd=optimizer).values()) for _ in range(steps)]
+
+
+def corpus(nlp, root, pairing=None):
+    return TopicCorpus([(root / "assets/topics.jsonl", 1.0, 1)], SHIPPED, pairing)(nlp)
+
+
+def test_the_annotator_overfits_and_survives_the_disk(root, tmp_path):
+    nlp = untrained("amr_annotator", learn_rate=0.003)
+    examples = list(sentence_examples(nlp, root / "assets/graphs.amr"))[:8]
+    train(nlp, examples, 120)
+    nlp.to_disk(tmp_path)
+    assert spacy.load(tmp_path).evaluate(examples)["smatch"] > 0.9
+
+
+def test_onnx_agrees_with_torch(topics):
+    import onnxruntime
+
+    files = load_parser("default").to_files()
+    lexicon = Lexicon.from_bytes(files[LEXICON])
+    words = spacy.blank("en")(topics[1]["sources"][0]["text"].replace("\n", " "))
+    rows = np.frombuffer(b"".join(lexicon.entry(word.text).row for word in words), np.int32).reshape(1, -1, labels.ROW)
+    lengths = np.array([rows.shape[1]])
+    exported = Prediction(
+        *onnxruntime.InferenceSession(files["network.onnx"]).run(None, {"rows": rows, "lengths": lengths})
+    )
+    with torch.no_grad():
+        original = Prediction(
+            *(x.numpy() for x in restore(files, lexicon).eval()(torch.tensor(rows), torch.tensor(lengths)))
+        )
+    for name in ("lexical", "templates", "tags", "ents"):
+        assert (getattr(exported, name) == getattr(original, name)).mean() > 0.96
+    assert np.abs(exported.heads - original.heads).sum(2).mean() < 0.1
+
+
+def test_alignment(blank, root):
+    sentences = list(read_graphs(blank, root / "assets/graphs.amr"))
+    sentence = sentences[4]
+    (anchors,) = align([sentence], learn_lexicon(Lexicon(), sentences)[0])
+    words = {sentence.graph.nodes[node].label: " ".join(sentence.texts[a.start : a.end]) for node, a in anchors.items()}
+    assert words == {
+        "promise-01": "promised",
+        "she": "She",
+        "aid-01": "aid",
+        "city": "Dunmere",
+        "Dunmere": "Dunmere",
+        "emergency": "emergency",
+        "monetary-quantity": "40",
+        "40000000": "40 million",
+        "dollar": "$",
+    }
+
+
+@pytest.fixture(scope="module")
+def prepared(root, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prepared")
+    corpora = [
+        {"graphs": root / "assets/graphs.amr"},
+        {"syntax": root / "assets/syntax.jsonl"},
+        {"topics": root / "assets/topics.jsonl"},
+    ]
+    prepare_parser(corpora, folder, None, None)
+    return folder
+
+
+def test_a_seed_repeats_and_a_stopped_run_resumes(prepared, tmp_path, monkeypatch, capsys):
+    for name in "ab":
+        fit_parser.fit(prepared, tmp_path / name, steps=3, words=200)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+    steps = []
+    step = fit_parser.Learner.step
+
+    def interrupted(*arguments):
+        steps.append(None)
+        if len(steps) == 3:
+            raise KeyboardInterrupt
+        return step(*arguments)
+
+    monkeypatch.setattr(fit_parser, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(fit_parser.Learner, "step", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        fit_parser.fit(prepared, tmp_path / "c", steps=4, words=200)
+    fit_parser.fit(prepared, tmp_path / "c", steps=4, words=200)
+    assert len(steps) == 5 and not (tmp_path / "c.checkpoint").exists()
+
+
+def test_a_teacher_trains_and_teaches(prepared, tmp_path):
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    pieces = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *"abcdefghijklmnopqrstuvwxyz",
+        *(f"##{c}" for c in "aeinorst"),
+    ]
+    BertTokenizer(vocab={piece: index for index, piece in enumerate(pieces)}).save_pretrained(tmp_path / "tiny")
+    config = BertConfig(
+        vocab_size=len(pieces), hidden_size=192, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32
+    )
+    BertModel(config).save_pretrained(tmp_path / "tiny")
+    options = {"steps": 3, "words": 150, "encoder": str(tmp_path / "tiny")}
+    fit_parser.fit(prepared, tmp_path / "teacher", **options)
+    fit_parser.fit(prepared, tmp_path / "student", teacher=str(tmp_path / "teacher"), **options)
+    student = fit_parser.unpack((tmp_path / "student").read_bytes())
+    assert "front.words.weight" in student and all(tensor.isfinite().all() for tensor in student.values())
+
+
+def test_the_clusterer_learns(topics, tmp_path):
+    nlp = untrained("sentence_clusterer")
+    examples = [topic_example(join_sources(nlp, t["sources"]), t["references"]) for t in topics]
+    losses = train(nlp, examples, 80)
+    nlp.to_disk(tmp_path)
+    assert losses[-1] < 0.6 * losses[0] and spacy.load(tmp_path).evaluate(examples)["salience_fit"] > 0.3
+
+
+def test_the_coverage_planner_learns(root):
+    nlp = untrained("amr_graph_extractor")
+    examples = corpus(nlp, root)
+    losses = train(nlp, examples, 100)
+    assert losses[-1] < 0.8 * losses[0] and nlp.evaluate(examples)["plan_rouge_2"] > 0.2
+
+
+def test_the_papers_planner_learns_towards_its_oracle(root):
+    nlp = untrained("amr_graph_extractor", planner={"@misc": "spacy_amrsum.TreePlanner.v1"})
+    examples = corpus(nlp, root, Pairing("vsm", 3))
+    nlp.initialize(lambda: examples)
+    before = nlp.evaluate(examples)["node_f"]
+    train(nlp, examples, 8, rate=0.05)
+    planner, ((doc, gold),) = nlp.get_pipe("amr_graph_extractor").planner, with_gold(examples)
+    oracle = planner.score(Workspace.of(doc), planner.oracle(Workspace.of(doc), gold), gold)
+    assert before < nlp.evaluate(examples)["node_f"] <= np.mean([row["node_f"] for row in oracle])
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_each_pairing_finds_the_source_sentence(blank, root, measure):
+    (example,) = corpus(blank, root, Pairing(measure, 2))
+    # The second reference ends with this sentence.
+    assert example.predicted._.sentence_clusters[-1][0].text == "Insurers expect claims of up to $150 million."
+    assert "gold" not in example.predicted.user_data["spacy_amrsum"]
+
+
+def test_the_event_feature(nlp):
+    doc = nlp("A flood hit Dunmere.")
+    work = Workspace.of(doc)
+    (graph,) = work.source_graphs("test")
+    plain, marked = (TreeFeatures(work.phrases, events)(graph)[: len(graph.nodes)] for events in ((), {"dunmere"}))
+    assert [node.label for node, a, b in zip(graph.nodes, plain, marked, strict=True) if len(b) > len(a)] == ["Dunmere"]
+
+
+def test_faulty_corpora_name_the_line(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"sources": ["It rained."], "references": ["Rain."]}\n{"sources": []}')
+    with pytest.raises(AmrsumError, match="line 2: 'references'"):
+        read_corpus(tmp_path / "a.jsonl")
+    (tmp_path / "a.amr").write_text("# ::snt It rained.\n(r / rain-01 :time / )")
+    with pytest.raises(AmrsumError, match="line 2: not PENMAN"):
+        list(read_trees(tmp_path / "a.amr"))
+
+
+def test_the_workflows(root, flood, tmp_path):
+    shutil.copy(root / "project.yml", tmp_path)
+    for folder in ("configs", "assets"):
+        shutil.copytree(root / folder, tmp_path / folder)
+
+    def run(*arguments):
+        done = subprocess.run(
+            [sys.executable, "-m", "spacy", "project", "run", *arguments], cwd=tmp_path, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    run("train")
+    trained = spacy.load(tmp_path / "work/pipeline")
+    assert "Dunmere" in trained(join_sources(trained, flood))._.summary.text
+    for stage, folder in {"annotator": "parser", "clusterer": "clusterer/model-last/sentence_clusterer"}.items():
+        files = trained.get_pipe("amr_summarizer").stages[stage].to_files()
+        assert all((tmp_path / "work" / folder / name).read_bytes() == data for name, data in files.items())
+    assert run("train").count("Skipping") == 7
+    tables = run("reproduce", ".", "--vars.paper_steps", "1")
+    assert tables.count("(diagnostic) |") == 5 and "| Clusters |" in tables
