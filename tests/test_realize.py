@@ -19,8 +19,7 @@ def entities_of(nlp):
 def drafts_of(entities_of):
     def drafts(*sources, sentence=0):
         entities = entities_of(*sources)
-        worth = {index: [1.0] * parsed.size for index, parsed in entities.parsed.items()}
-        return [draft for draft in Rewriter(entities).drafts(worth) if draft.sentence == sentence]
+        return Rewriter(entities).drafts([sentence], lambda index: [1.0] * entities.parsed[index].size)
 
     return drafts
 
@@ -135,7 +134,8 @@ def test_a_shared_surname_is_not_guessed(texts_of):
 
 
 def test_a_name_is_full_once_then_short():
-    text = "Kell opened two schools as shelters for the families. Mayor Maria Kell declared an emergency in Dunmere. Residents thanked Kell for the help."
+    text = "Kell opened two schools as shelters for the families. "
+    text += "Mayor Maria Kell declared an emergency in Dunmere. Residents thanked Kell for the help."
     summary = summarize(text, max_sentences=3).text
     assert summary.count("Maria Kell") == 1 and summary.index("Maria Kell") + len("Maria ") == summary.index("Kell")
 

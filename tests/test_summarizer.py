@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from spacy_amrsum import AmrsumError, join_sources, summarize
 
 METHODS = ["amr", "extractive"]
-ADDED_WORDS = {"and", "who", "which"}
+ADDED_WORDS = {"and", "who", "which", "that"}
 
 
 def words(text):

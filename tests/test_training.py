@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 import spacy
 import torch
+from spacy.cli.evaluate import evaluate as spacy_evaluate
+from spacy.cli.train import train as spacy_train
 from thinc.api import Adam, fix_random_seed
 
 from spacy_amrsum import AmrsumError, join_sources, topic_example
@@ -21,6 +23,7 @@ from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.planning.tree_features import TreeFeatures
 from spacy_amrsum.training import fit_parser
+from spacy_amrsum.training.__main__ import convert_graphs
 from spacy_amrsum.training.amr_corpus import read_graphs, read_trees
 from spacy_amrsum.training.corpora import TopicCorpus, sentence_examples
 from spacy_amrsum.training.pairs import MEASURES, Pairing
@@ -222,3 +225,12 @@ def test_the_workflows(root, flood, tmp_path):
     assert run("train").count("Skipping") == 7
     tables = run("reproduce", ".", "--vars.paper_steps", "1")
     assert tables.count("(diagnostic) |") == 5 and "| Clusters |" in tables
+
+
+def test_spacy_train_and_evaluate_on_graphs(root, tmp_path):
+    graphs = str(root / "assets/graphs.amr")
+    overrides = {"paths.train": graphs, "paths.dev": graphs, "training.max_steps": 5, "training.eval_frequency": 5}
+    spacy_train(root / "configs/annotator.cfg", tmp_path, overrides=overrides)
+    convert_graphs(root / "assets/graphs.amr", tmp_path / "dev.spacy")
+    scores = spacy_evaluate(tmp_path / "model-last", tmp_path / "dev.spacy", tmp_path / "scores.json", per_component=True)
+    assert scores["amr_annotator"]["smatch"] > 0.85

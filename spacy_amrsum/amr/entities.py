@@ -12,6 +12,7 @@ from spacy_amrsum.text.words import join_words
 NAMED_KINDS = frozenset(["PERSON", "ORG", "GPE", "LOC", "FAC", "EVENT", "PRODUCT"])
 MALE, FEMALE = frozenset(["he", "him", "his", "himself"]), frozenset(["she", "her", "hers", "herself"])
 HONORIFICS = frozenset("Mr. Mrs. Ms. Mr Mrs Ms Miss Dr. Dr".split())
+_EARLY = 12
 _SUFFIXES = frozenset(["Jr.", "Sr.", "II", "III", "Inc.", "Corp.", "Co.", "Ltd."])
 PERSON_NOUNS = frozenset(
     """man woman boy girl child baby son daughter father mother brother sister husband wife friend
@@ -74,7 +75,7 @@ def subject_pronoun(parsed: Parsed) -> int | None:
 
 
 def context_needed(topic: Topic, parsed: Mapping[int, Parsed]) -> set[int]:
-    """Other sentences that say who the people in these are."""
+    """Other sentences that say who the people in these are, or that could be fused with them."""
     needed = set()
     for index, sentence in parsed.items():
         if sentence.sentence.position and subject_pronoun(sentence) is not None:
@@ -82,7 +83,36 @@ def context_needed(topic: Topic, parsed: Mapping[int, Parsed]) -> set[int]:
         for kind, start, end in sentence.entities:
             if kind == "PERSON" and end - start == 1:
                 needed.update(place for place, _ in bearers(topic, sentence.sentence.source, sentence.texts[start])[:1])
-    return needed - set(parsed)
+    return (needed | set(_about_the_subjects(topic, parsed))) - set(parsed)
+
+
+def _about_the_subjects(topic: Topic, parsed: Mapping[int, Parsed]) -> list[int]:
+    """A few early sentences that open with, or describe, a name that is a subject here."""
+    sources_of: dict[str, set[int]] = defaultdict(set)
+    for sentence in parsed.values():
+        subject = sentence.subject(sentence.root)
+        if (
+            subject is not None
+            and sentence.tags[subject] == "NNP"
+            and sentence.ents[subject][2:] in ("PERSON", "ORG", "PRODUCT")
+        ):
+            sources_of[sentence.texts[subject]].add(sentence.sentence.source)
+    found = []
+    for index, other in enumerate(topic.sentences):
+        texts = other.words.texts
+        if index not in parsed and other.position < _EARLY and '"' not in texts:
+            for name in sources_of.keys() & texts:
+                place = texts.index(name)
+                described = texts[place + 1 : place + 2] == [","] and texts[place + 2 : place + 3] in (
+                    ["a"],
+                    ["an"],
+                    ["the"],
+                    ["who"],
+                )
+                opens = all(not text.islower() for text in texts[:place]) and len(texts) < 32
+                if (described or opens) and sources_of[name] != {other.source}:
+                    found.append((other.position, len(texts), texts, index))
+    return list(dict.fromkeys(index for *_, index in sorted(found)))[: max(len(parsed) // 4, 1)]
 
 
 class Entities:

@@ -6,6 +6,7 @@ import numpy as np
 
 from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.planning.models import sigmoid
 from spacy_amrsum.planning.phrases import Floats, Ints, Phrases, pair_keys, word_keys
 
 _ROLES = ("top", "ARG0", "ARG1", "ARG2", "ARG0-of", "ARG1-of", "location", "time", "mod", "quant")
@@ -14,7 +15,7 @@ _TAGS = ("N", "V", "J", "I", "D")
 _DEPS = ("ROOT", "nsubj", "dobj", "pobj", "compound", "ccomp")
 _LABELS = {label: column for column, label in enumerate([*_ROLES, *_ENTITIES, *_TAGS, *_DEPS], 8)}
 _WORD_WIDTH = 8 + len(_LABELS)
-WIDTH = 2 * _WORD_WIDTH + 8
+WIDTH = 2 * _WORD_WIDTH + 13
 
 
 def relation_words(sentence: Parsed) -> set[tuple[int, int]]:
@@ -70,8 +71,17 @@ class GraphConcepts:
             np.concatenate([ids[terms], pairs, len(phrases) + relations]), return_inverse=True, return_counts=True
         )
         linked = np.isin(first * len(ids) + last, joined[:, 0] * len(ids) + joined[:, 1])
+        around = _surroundings(phrases, logits, ids, owners)
         parts = np.column_stack(
-            [words[first], words[last], logits[ids[first]] / 4, logits[ids[last]] / 4, linked, 1 / (1 + last - first)]
+            [
+                words[first],
+                words[last],
+                (around[first] + around[last]) / 2,
+                logits[ids[first]] / 4,
+                logits[ids[last]] / 4,
+                linked,
+                1 / (1 + last - first),
+            ]
         )
         order = np.argsort(rows, kind="stable")
         means = np.add.reduceat(parts[order], counts.cumsum() - counts) / counts[:, None] if len(rows) else parts
@@ -82,6 +92,20 @@ class GraphConcepts:
         self.features: Floats = np.column_stack(
             [means, self.offsets / 4, np.log(counts), self.is_relation, self.numbers < phrases.singles]
         ).astype(np.float32)
+
+
+def _surroundings(phrases: Phrases, logits: Floats, ids: Ints, owners: Ints) -> Floats:
+    """For each word, how salient its sentence and its neighbours are, and where the sentence stands."""
+    chances = np.where((ids >= 0) & ~phrases.is_stop[ids], sigmoid(logits[ids]), 0.0)
+    sentences, found = phrases.in_sentences
+    pairs = (
+        np.bincount(sentences, sigmoid(logits[found]) * (found >= phrases.singles))
+        / phrases.lengths[: sentences[-1] + 1]
+    )
+    pairs = np.pad(pairs, (0, len(phrases.lengths) - len(pairs)))
+    near = [np.convolve(chances, np.ones(size) / size)[size // 2 :][: len(ids)] for size in (3, 9)]
+    positions = np.array([sentence.position for sentence in phrases.topic.sentences])[owners]
+    return np.column_stack([*near, 5 * pairs[owners], pairs[owners] / max(pairs.max(), 1e-9), 1 / (1 + positions)])
 
 
 def _describe_words(

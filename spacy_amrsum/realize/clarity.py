@@ -104,9 +104,9 @@ class Clarity:
         if not self._is_personal:
             doubt = max(doubt, _of_references(pieces, sentence))
         nouns = [] if self._is_personal else _needs(sentence, plain)
-        return doubt, [(noun, self._is_shared(noun)) for noun in nouns]
+        return doubt, [(noun, self.is_shared(noun)) for noun in nouns]
 
-    def _is_shared(self, noun: str) -> bool:
+    def is_shared(self, noun: str) -> bool:
         """Whether most sources have the noun early on, so that "the storm" is the same one in all."""
         if noun not in self._shared:
             count = sum(any(introduces(word, noun) for word in words) for words in self._openings)

@@ -14,6 +14,11 @@ from spacy_amrsum.realize.figures import Report, report_of
 _SAME_FACT = 0.55
 
 
+def _said(draft: Draft) -> list[int]:
+    """A draft that takes a donor's main clause stands in for that donor too."""
+    return [draft.sentence, *(edit.donor for edit in draft.edits if edit.takes_main_clause)]
+
+
 def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report]) -> list[list[int]]:
     """Numbers for each draft, such that two drafts conflict when they share one."""
     numbers: dict[tuple[int, int, str], int] = {}
@@ -22,7 +27,7 @@ def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report])
     def claim(one: int, other: int, about: str) -> int:
         return numbers.setdefault((min(one, other), max(one, other), about), len(numbers))
 
-    sentences = sorted({draft.sentence for draft in drafts})
+    sentences = sorted({index for draft in drafts for index in _said(draft)})
     whole = {index: report_of(phrases.topic.sentences[index].words.texts) for index in sentences}
     alike = np.triu(SentenceVectors(phrases, np.ones(phrases.singles)).cosines(sentences) > _SAME_FACT, 1)
     for first, second in np.argwhere(alike).tolist():
@@ -32,9 +37,7 @@ def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report])
             own[other].append(claim(one, other, "fact"))
     found = []
     for draft in drafts:
-        # A draft that takes a donor's main clause stands in for that donor too.
-        said = [draft.sentence, *(edit.donor for edit in draft.edits if edit.kind in ("predicate", "relative"))]
-        found.append(list({number for index in said for number in (claim(index, index, "said"), *own[index])}))
+        found.append(list({number for index in _said(draft) for number in (claim(index, index, "said"), *own[index])}))
 
     counting: dict[tuple[int, str, float], list[int]] = defaultdict(list)
     for index, (draft, report) in enumerate(zip(drafts, reports, strict=True)):

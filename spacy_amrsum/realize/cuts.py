@@ -53,6 +53,7 @@ def opening_connective(sentence: Parsed) -> Edit | None:
 
 
 def inner_connectives(sentence: Parsed) -> Iterator[Edit]:
+    yield from _inner_phrases(sentence)
     for word in sentence.children(sentence.root, "advmod"):
         if word and word not in sentence.quoted and word + 1 < sentence.size:
             commas = sentence.texts[word - 1] == sentence.texts[word + 1] == ","
@@ -60,6 +61,18 @@ def inner_connectives(sentence: Parsed) -> Iterator[Edit]:
                 yield Edit("aside", word - 1, word + 2)
             elif sentence.lowers[word] == "also" and "only" not in sentence.lowers:
                 yield Edit("cut", word, word + 1)
+
+
+def _inner_phrases(sentence: Parsed) -> Iterator[Edit]:
+    for phrase in vocabulary.CONNECTIVE_PHRASES:
+        for start in (word for word in range(1, sentence.size) if sentence.texts[word] == ","):
+            end = start + len(phrase) + 2
+            if (
+                tuple(sentence.lowers[start + 1 : end]) == (*phrase, ",")
+                and start < sentence.root
+                and start not in sentence.quoted
+            ):
+                yield Edit("aside", start, end)
 
 
 def day_cuts(sentence: Parsed) -> Iterator[Edit]:
@@ -116,7 +129,47 @@ def _noun_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
             and sentence.children(head, "det")
         )
     )
-    return _aside(sentence, phrase) if describes else None
+    if describes and (aside := _aside(sentence, phrase)):
+        return aside
+    return _last_detail(sentence, word, phrase)
+
+
+def _last_detail(sentence: Parsed, word: int, phrase: range) -> Edit | None:
+    """A closing modifier of "a ...". Who sank a cargo ship that was carrying oil sank a cargo ship."""
+    noun, dep = sentence.heads[word], sentence.deps[word]
+    articles = [sentence.lowers[w] for w in sentence.children(noun, "det")]
+    follows_directly = phrase.start > noun and sentence.is_word(phrase.start - 1)
+    if (
+        articles not in (["a"], ["an"])
+        or not follows_directly
+        or sentence.texts[phrase.stop : phrase.stop + 1] != ["."]
+    ):
+        return None
+    # "A plan" or "a man" alone says too little.
+    if (
+        not any(w < word for w in sentence.children(noun, "amod", "compound", "prep"))
+        or sentence.lowers[noun] in vocabulary.NEEDS_CONTENT
+    ):
+        return None
+    verb = sentence.heads[sentence.heads[noun]] if sentence.deps[noun] == "pobj" else sentence.heads[noun]
+    if (
+        sentence.deps[noun] not in ("dobj", "pobj")
+        or not sentence.tags[verb].startswith("VB")
+        or sentence.children(noun, "conj")
+    ):
+        return None
+    is_place = (
+        dep == "prep"
+        and sentence.lowers[word] in ("in", "near", "at", "off")
+        and sentence.ents[phrase.stop - 1][2:] in ("GPE", "LOC", "FAC")
+    )
+    is_clause = (dep == "relcl" and sentence.lowers[phrase.start] in ("that", "which", "who", "where")) or (
+        dep == "acl" and sentence.tags[word] == "VBN"
+    )
+    seeks = is_form_of(sentence.lowers[verb], vocabulary.SEEKING)
+    if (is_place or is_clause) and not seeks and is_asserted(sentence, verb) and is_event(sentence, verb):
+        return Edit("cut", phrase.start, phrase.stop)
+    return None
 
 
 def _verb_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
@@ -156,7 +209,7 @@ def _verb_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
             else None
         )
     is_time = dep != "prep" and sentence.ents[word].endswith(("DATE", "TIME"))
-    if dep == "prep" and first == "with" and any(sentence.tags[w] == "VBG" for w in phrase):
+    if dep == "prep" and first == "with" and word > verb:
         return aside
     if (is_time or (dep == "prep" and first in _SETTING)) and _is_setting(sentence, word, phrase):
         return _plain_or_aside(sentence, phrase)
@@ -189,13 +242,14 @@ def _is_full(sentence: Parsed, verb: int, without: int) -> bool:
         return all(not verb < clause < without for clause in sentence.children(verb, "ccomp"))
     if is_form_of(sentence.lowers[verb], vocabulary.NEEDS_A_PLACE) or sentence.children(verb, "xcomp", "ccomp"):
         return False
-    return bool(sentence.children(verb, "dobj", "nsubjpass"))
+    others = [w for w in sentence.children(verb, "prep") if verb < w < without]
+    return bool(others or sentence.children(verb, "dobj", "nsubjpass"))
 
 
 def _is_setting(sentence: Parsed, word: int, phrase: range) -> bool:
     """Whether a phrase only says where or when, by the graph's account too."""
     verb = sentence.heads[word]
-    if not _is_full(sentence, verb, word) or sentence.confidence[word] < 0.9:
+    if not _is_full(sentence, verb, word) or sentence.confidence[word] < 0.75:
         return False
     # Thirty killed in one town, or in one year, are not thirty killed in all.
     if any(sentence.ents[w][2:] in _AMOUNTS and w not in phrase for w in clause_words(sentence, verb)):

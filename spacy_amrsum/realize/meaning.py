@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from spacy_amrsum.amr.graph import Edge, Graph, Node
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import Draft, Edit
-from spacy_amrsum.realize.fusion import grafted_nodes
+from spacy_amrsum.realize.fusion.donors import grafted_nodes
 from spacy_amrsum.realize.wording import dropped_words
 from spacy_amrsum.text.words import join_words
 
@@ -71,9 +71,17 @@ def _graft(nodes: list[Node], edges: list[Edge], kept: set[int], top: int, host:
     if anchor in taken:  # the description is itself the entity's concept, as "lawyer" may be
         edges.append(Edge(host, "mod", places[anchor]))
     edges += [Edge(places[s], role, places[t]) for s, role, t in donor.graph.edges if s in places and t in places]
-    if edit.kind != "predicate" or donor.graph.top not in taken:
-        return top
+    if edit.kind == "predicate" and donor.graph.top in taken:
+        return _both(nodes, edges, kept, top, places[donor.graph.top])
+    said = [edge for edge in edges if edge[:2] == (host, "ARG1") and edge.target in kept]
+    if edit.kind == "report" and len(said) == 2:
+        edges[:] = [edge for edge in edges if edge not in said]
+        edges.append(Edge(host, "ARG1", _both(nodes, edges, kept, said[0].target, said[1].target)))
+    return top
+
+
+def _both(nodes: list[Node], edges: list[Edge], kept: set[int], one: int, other: int) -> int:
     kept.add(len(nodes))
-    edges += [Edge(len(nodes), "op1", top), Edge(len(nodes), "op2", places[donor.graph.top])]
+    edges += [Edge(len(nodes), "op1", one), Edge(len(nodes), "op2", other)]
     nodes.append(Node("and"))
     return len(nodes) - 1

@@ -7,7 +7,7 @@ from spacy_amrsum.amr.parser.morphology import NEGATIONS
 from spacy_amrsum.realize import vocabulary
 from spacy_amrsum.realize.vocabulary import is_form_of
 
-SURE = 0.8
+SURE = 0.65
 _BRACKETS = {"(": ")", "[": "]"}
 
 

@@ -1,6 +1,7 @@
 """Choosing the drafts that cover the most weight within a budget, and that read well together."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,14 +15,17 @@ from spacy_amrsum.realize.conflicts import claims
 from spacy_amrsum.realize.figures import LatestFigures, report_of
 from spacy_amrsum.realize.order import unprepared
 from spacy_amrsum.realize.wording import whole
-from spacy_amrsum.realize.writers import Writer
+from spacy_amrsum.realize.writers import Worth, Writer
 from spacy_amrsum.summary.budget import Budget
 
 Relations = Mapping[int, Sequence[tuple[int, int, int]]]
 
 _OUTDATED = 0.6
 _UNPREPARED = 0.5
-_FUSION_BONUS = 0.04
+_FUSION_BONUS = 0.15
+_CUT_BONUS = 0.05
+"""Where the weights see little difference, a tighter or fused sentence reads more like a summary."""
+_REAL_CUT = 3
 _SLACK = 6
 """Names are shortened after the choice, so a selection this many words too long may still fit."""
 _TRIED_SOLUTIONS = 12
@@ -54,10 +58,8 @@ class Selection:
         like_leads = vectors.likeness(
             vectors.mean(np.array([s.position == 0 for s in self.topic.sentences], dtype=float))
         )
-        self.scores = {
-            index: sum(values) / (len(values) + 6) * (0.1 + like_leads[index]) for index, values in worth.items()
-        }
-        self.drafts = self.writer.drafts(worth)
+        self.scores = {i: sum(worth(i)) / (len(worth(i)) + 6) * (0.1 + like_leads[i]) for i in self.pool}
+        self.drafts = self.writer.drafts(self.pool, worth)
         self.in_sentences = budget.max_sentences is not None
         self.limit = budget.max_sentences or budget.words(self.topic.word_count)
         self.options = self._options()
@@ -74,12 +76,12 @@ class Selection:
             chosen = self._best(decoder)
         return self._scored(self._arranged(self._filled(chosen)))
 
-    def _word_worth(self) -> dict[int, list[float]]:
+    def _word_worth(self) -> Worth:
         """A word has its own worth, and that of the pairs that start with it."""
         found = self.phrases.occurrences
         places = self.phrases.offsets[found.sentences] + found.words
         totals = np.bincount(places, self.weights[found.phrases], self.phrases.offsets[-1])
-        return {i: totals[self.phrases.offsets[i] : self.phrases.offsets[i + 1]].tolist() for i in self.pool}
+        return cache(lambda i: totals[self.phrases.offsets[i] : self.phrases.offsets[i + 1]].tolist())
 
     def _concepts(self, drafts: Sequence[Draft]) -> list[set[int]]:
         phrases = self.phrases
@@ -116,7 +118,8 @@ class Selection:
         options = []
         for index, (draft, claimed) in enumerate(zip(drafts, claims(self.phrases, drafts, reports), strict=True)):
             loss = max(draft.doubt, _OUTDATED * latest.outdated(draft.sentence, reports[index]))
-            share = _FUSION_BONUS * any(edit.fuses for edit in draft.edits) - loss
+            is_cut = len(self.topic.sentences[draft.sentence].words) - len(draft.pieces) >= _REAL_CUT
+            share = (_FUSION_BONUS if any(edit.fuses for edit in draft.edits) else _CUT_BONUS * is_cut) - loss
             bonus = share * values[index] - price * lengths[index]
             options.append(
                 Option(draft.sentence, 1 if self.in_sentences else lengths[index], concepts[index], bonus, claimed)

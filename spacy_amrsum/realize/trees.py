@@ -36,9 +36,12 @@ def _ranked(writer: Rewriter, graph: SourceGraph, chosen: Sequence[int]) -> list
             for word in range(start, end):
                 nodes_of[sentence, word].add(node)
     sentences = sorted({origin.sentence for node in graph.nodes for origin in node.origins})
-    worth = {i: [float((i, word) in nodes_of) for word in range(writer.parsed[i].size)] for i in sentences}
+
+    def worth(sentence: int) -> list[float]:
+        return [float((sentence, word) in nodes_of) for word in range(writer.parsed[sentence].size)]
+
     offers = []
-    for draft in writer.drafts(worth):
+    for draft in writer.drafts(sentences, worth):
         said = {node for piece in draft.pieces for node in nodes_of.get((piece.sentence, piece.word), ())}
         if said and draft.doubt < UNSAFE:
             offers.append((len(said) * (1 - draft.doubt) - _STRAY_WORD_COST * (draft.words - len(said)), draft))

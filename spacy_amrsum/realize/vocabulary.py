@@ -11,12 +11,13 @@ def is_form_of(lower: str, stems: frozenset[str]) -> bool:
     return lower in stems or not stems.isdisjoint(lemmas(lower))
 
 
-SAYING = _words("say tell report announce add state confirm note explain write acknowledge disclose reveal")
+SAYING = _words("""say tell report announce add state confirm note explain write acknowledge disclose reveal show find
+    indicate claim insist argue allege testify conclude believe admit estimate warn""")
 """Whoever said that X happened on Monday also said that X happened."""
 
 DENYING = _words("deny dispute doubt refute")
 ATTRIBUTING = (
-    SAYING
+    SAYING - {"show", "find", "add"}
     | DENYING
     | _words(
         """according accuse allege argue assert believe charge cite claim contend estimate
@@ -49,6 +50,11 @@ NEEDS_A_PLACE = _words(
     """appear base be bear belong build catch come concentrate end fall find focus go happen hold
     involve keep land lay leave lie live locate occur place put raise remain reside result see set sit
     situate spend stand stay take throw turn bring get make give have"""
+)
+SEEKING = _words("seek want need demand request propose offer promise order call ask plan look search urge draft")
+"""What these take as an object need not exist, so it has only the qualities that it is given."""
+NEEDS_CONTENT = _words(
+    "bill law plan proposal measure report study statement letter rule decision claim idea theory way system program"
 )
 WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
 MOVING_DAYS = _words("yesterday today tomorrow tonight")

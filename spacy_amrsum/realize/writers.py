@@ -1,6 +1,6 @@
 """Writers offer the decoder every wording that they can stand behind, and put its choice in order."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Protocol
 
@@ -9,15 +9,15 @@ from spacy_amrsum.amr.graph import Graph
 from spacy_amrsum.planning.draft import UNCLEAR, Draft, Edit
 from spacy_amrsum.realize import cuts
 from spacy_amrsum.realize.clarity import Clarity
-from spacy_amrsum.realize.fusion import Fuser
+from spacy_amrsum.realize.fusion.fuser import Fuser
 from spacy_amrsum.realize.meaning import graph_of
 from spacy_amrsum.realize.names import full_names, shortened
 from spacy_amrsum.realize.order import ordered
 from spacy_amrsum.realize.wording import Wording, dropped_words, whole
 from spacy_amrsum.text.topic import Topic
 
-Worth = Mapping[int, Sequence[float]]
-"""For each sentence, what each of its words is worth."""
+Worth = Callable[[int], Sequence[float]]
+"""From a sentence to what each of its words is worth."""
 
 _COMBINED_CUTS = 3
 _FUSIONS = 3
@@ -27,7 +27,7 @@ _FEWEST_WORDS = 5
 class Writer(Protocol):
     topic: Topic
 
-    def drafts(self, worth: Worth) -> list[Draft]: ...
+    def drafts(self, sentences: Sequence[int], worth: Worth) -> list[Draft]: ...
 
     def arrange(self, drafts: Sequence[Draft], scores: Mapping[int, float]) -> list[Draft]:
         """The drafts in reading order, and no longer than they were. `scores` rates their sentences."""
@@ -41,9 +41,9 @@ class WholeSentences:
     def __init__(self, topic: Topic) -> None:
         self.topic, self.clarity = topic, Clarity(topic)
 
-    def drafts(self, worth: Worth) -> list[Draft]:
+    def drafts(self, sentences: Sequence[int], worth: Worth) -> list[Draft]:
         topic = self.topic
-        return [Draft(i, (), whole(i, topic.sentences[i], topic.lang), self.clarity.of_whole(i)) for i in worth]
+        return [Draft(i, (), whole(i, topic.sentences[i], topic.lang), self.clarity.of_whole(i)) for i in sentences]
 
     def arrange(self, drafts: Sequence[Draft], scores: Mapping[int, float]) -> list[Draft]:
         return ordered(self.topic, drafts, scores)
@@ -60,11 +60,13 @@ class Rewriter:
         self.compress, self.fuse = compress, fuse
         self.wording, self.clarity = Wording(self.parsed), Clarity(self.topic)
 
-    def drafts(self, worth: Worth) -> list[Draft]:
-        doubts = {index: self.clarity.of_parsed(self.parsed[index], self.entities) for index in worth}
-        fuser = Fuser(self.entities, [index for index in worth if doubts[index] < UNCLEAR and self.fuse])
+    def drafts(self, sentences: Sequence[int], worth: Worth) -> list[Draft]:
+        doubts = {index: self.clarity.of_parsed(parsed, self.entities) for index, parsed in self.parsed.items()}
+        donors = [parsed for index, parsed in self.parsed.items() if self.fuse and doubts[index] < UNCLEAR]
+        fuser = Fuser(self.entities, donors, self.clarity.is_shared)
         found: list[Draft] = []
-        for index, doubt in doubts.items():
+        for index in sentences:
+            doubt = doubts[index]
             # Rules cannot be trusted on what is not a well-formed sentence.
             for edits in self._versions(index, worth, fuser) if doubt < UNCLEAR else [[]]:
                 pieces = self.wording(index, edits)
@@ -80,7 +82,7 @@ class Rewriter:
         always = [*filter(None, [cuts.opening_connective(sentence)]), *cuts.inner_connectives(sentence)]
         always += days if self.topic.spans_days else []
         optional = [*cuts.optional_cuts(sentence), *(day for day in days if day not in always)] if self.compress else []
-        optional.sort(key=lambda cut: sum(worth[index][cut.start : cut.end]) / (cut.end - cut.start))
+        optional.sort(key=lambda cut: sum(worth(index)[cut.start : cut.end]) / (cut.end - cut.start))
         sets = [
             list(chosen)
             for size in range(_COMBINED_CUTS + 1)
@@ -95,7 +97,7 @@ class Rewriter:
         names = list(full_names(sentence, self.entities))
         fusions = sorted(
             fuser(sentence) if self.fuse else (),
-            key=lambda edit: -sum(worth[edit.donor][word] for word in edit.taken) / (len(edit.taken) + 2),
+            key=lambda edit: -sum(worth(edit.donor)[word] for word in edit.taken) / (len(edit.taken) + 2),
         )
         for number, (dropped, edits) in enumerate(versions.items()):
             edits += [name for name in names if name.end - 1 not in dropped]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import spacy
 import typer
+from spacy.tokens import DocBin
 
 from spacy_amrsum.amr.parser.embedded import LEXICON
 from spacy_amrsum.amr.parser.lexicon import Lexicon
@@ -68,6 +69,13 @@ def score_parser(graphs: Path, weights: str = "default") -> None:
     typer.echo(
         json.dumps({name: round(value, 4) for name, value in scores.items() if name.startswith(("smatch", "amr"))})
     )
+
+
+@app.command()
+def convert_graphs(graphs: Path, output: Path) -> None:
+    """Write a PENMAN file as the .spacy file that `spacy evaluate` takes."""
+    references = (example.reference for example in sentence_examples(spacy.blank("en"), graphs))
+    DocBin(docs=references, store_user_data=True).to_disk(output)
 
 
 @app.command()

@@ -82,13 +82,15 @@ class TopicCorpus:
             clusterer = nlp.create_pipe("sentence_clusterer", config={"weights": self.stages["clusterer"]})
             annotator = nlp.create_pipe("amr_annotator", config={"weights": self.stages["annotator"]})
             upstream = Upstream(nlp, clusterer, annotator, self.pairing)
-        for path, weight, topics in corpora:
+        for path, share, topics in corpora:
             for topic in topics:
                 try:
                     doc = join_sources(nlp, topic.fields["sources"])
                 except AmrsumError as error:
                     raise AmrsumError(f"{path}, line {topic.number}: {error}") from error
                 references = topic.fields["references"]
+                # Shares among four references are a steadier target than those of one.
+                weight = share * min(len(references), 4) / 4
                 if len(Workspace.of(doc).topic.sentences):
                     yield (
                         upstream.example(doc, references, weight)

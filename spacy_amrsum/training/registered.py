@@ -24,7 +24,7 @@ def amr_corpus(path: str) -> Reader:
 def topic_corpus(
     path: str,
     extra: str | None = None,
-    extra_weight: float = 0.25,
+    extra_weight: float = 0.2,
     extra_limit: int = 0,
     clusterer: str | None = None,
     annotator: str = "default",
