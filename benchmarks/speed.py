@@ -29,9 +29,7 @@ def main(corpus: Path, limit: int | None = None):
             run(topic)
             seconds[name] += time.process_time() - start
     for name, total in seconds.items():
-        print(
-            f"{name}: {1000 * total / len(topics):.0f} ms, {seconds['lexrank'] / total:.2f} times LexRank's speed"
-        )
+        print(f"{name}: {1000 * total / len(topics):.0f} ms, {seconds['lexrank'] / total:.2f} times LexRank's speed")
     print(f"peak memory of the whole run: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 

@@ -232,5 +232,7 @@ def test_spacy_train_and_evaluate_on_graphs(root, tmp_path):
     overrides = {"paths.train": graphs, "paths.dev": graphs, "training.max_steps": 5, "training.eval_frequency": 5}
     spacy_train(root / "configs/annotator.cfg", tmp_path, overrides=overrides)
     convert_graphs(root / "assets/graphs.amr", tmp_path / "dev.spacy")
-    scores = spacy_evaluate(tmp_path / "model-last", tmp_path / "dev.spacy", tmp_path / "scores.json", per_component=True)
+    scores = spacy_evaluate(
+        tmp_path / "model-last", tmp_path / "dev.spacy", tmp_path / "scores.json", per_component=True
+    )
     assert scores["amr_annotator"]["smatch"] > 0.85

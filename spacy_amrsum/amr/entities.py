@@ -13,6 +13,7 @@ NAMED_KINDS = frozenset(["PERSON", "ORG", "GPE", "LOC", "FAC", "EVENT", "PRODUCT
 MALE, FEMALE = frozenset(["he", "him", "his", "himself"]), frozenset(["she", "her", "hers", "herself"])
 HONORIFICS = frozenset("Mr. Mrs. Ms. Mr Mrs Ms Miss Dr. Dr".split())
 _EARLY = 12
+_PARTICLES = frozenset("abu al bin da de del della der di du el la le mac st. van von".split())
 _SUFFIXES = frozenset(["Jr.", "Sr.", "II", "III", "Inc.", "Corp.", "Co.", "Ltd."])
 PERSON_NOUNS = frozenset(
     """man woman boy girl child baby son daughter father mother brother sister husband wife friend
@@ -154,6 +155,8 @@ class Entities:
     def goes_by(self, name: str, surname: str) -> bool:
         """Whether the sources call this person by the last word of their name alone."""
         before = name.split()[-2]
+        if before.lower() in _PARTICLES:
+            return False
         sentences = (sentence.words.texts for sentence in self.topic.sentences if surname in sentence.words.texts)
         return any(
             text == surname and (not word or (texts[word - 1] != before and not texts[word - 1][0].isupper()))

@@ -110,7 +110,13 @@ class AmrAnnotator(Stage):
 
         scored = list(with_penman(examples))
         # A gold graph covers its whole Doc, which spaCy's own reader may have let us split.
-        self._parse([(doc, read_words(doc, [(0, len(doc))])) for doc, _ in scored if doc.text.strip() and amr_of(doc[:]) is None])
+        self._parse(
+            [
+                (doc, read_words(doc, [(0, len(doc))]))
+                for doc, _ in scored
+                if doc.text.strip() and amr_of(doc[:]) is None
+            ]
+        )
         pairs = [(amr_of(doc[:]) or penman.decode("(a / amr-empty)"), penman.decode(gold)) for doc, gold in scored]
         parts = smatch_parts(pairs) if pairs else {}
         return {name if name == "smatch" else f"amr_{name}_f": overlap.f for name, overlap in parts.items()}

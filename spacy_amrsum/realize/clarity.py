@@ -20,6 +20,7 @@ class Clarity:
     def __init__(self, topic: Topic) -> None:
         self.topic = topic
         self._shared: dict[str, bool] = {}
+        self._bare_names: dict[int, list[int]] = {}
 
     @cached_property
     def _is_punctuated(self) -> bool:
@@ -86,8 +87,9 @@ class Clarity:
         finite = sentence.tags[root] in _FINITE or sentence.children(root, "aux", "auxpass")
         if not finite or not sentence.children(root, "nsubj", "nsubjpass", "expl", "csubj"):
             doubt = max(doubt, 0.3 if self._is_personal else UNCLEAR)
-        if any(entities.is_ambiguous(mention) for mention in entities.mentions[sentence.index]):
-            doubt = max(doubt, 0.15)
+        self._bare_names[sentence.index] = [
+            m.start for m in entities.mentions[sentence.index] if entities.is_ambiguous(m)
+        ]
         return max(doubt, 0.12 * (2 * len(sentence.quoted) > sentence.size))
 
     def of_draft(self, pieces: Sequence[Piece], sentence: Parsed) -> tuple[float, list[tuple[str, bool]]]:
@@ -104,7 +106,8 @@ class Clarity:
         if not self._is_personal:
             doubt = max(doubt, _of_references(pieces, sentence))
         nouns = [] if self._is_personal else _needs(sentence, plain)
-        return doubt, [(noun, self.is_shared(noun)) for noun in nouns]
+        surnames = [(sentence.lowers[word], True) for word in self._bare_names[sentence.index] if word in plain]
+        return doubt, [(noun, self.is_shared(noun)) for noun in nouns] + surnames
 
     def is_shared(self, noun: str) -> bool:
         """Whether most sources have the noun early on, so that "the storm" is the same one in all."""

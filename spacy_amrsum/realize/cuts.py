@@ -23,6 +23,7 @@ from spacy_amrsum.realize.scope import (
 )
 from spacy_amrsum.realize.vocabulary import is_form_of
 
+_VERY_SURE = 0.75
 _ENDS = frozenset(".!;")
 _RELATIVE_OPENERS = frozenset(["which", "who", "whom", "whose", "where"])
 _CLAUSE_OPENERS = frozenset(["after", "as", "while", "because", "when", "before"])
@@ -101,8 +102,19 @@ def optional_cuts(sentence: Parsed) -> Iterator[Edit]:
         if dep in _DROPPABLE and sentence.confidence[word] >= SURE and (phrase := sentence.phrase(word)):
             on_verb = sentence.tags[sentence.heads[word]].startswith("VB")
             cut = (_verb_modifier if on_verb else _noun_modifier)(sentence, word, phrase)
-            if cut and not qualifies_the_rest(sentence, word, phrase):
+            if cut and _has_sure_extent(sentence, phrase) and not qualifies_the_rest(sentence, word, phrase):
                 yield from _checked(sentence, word, cut)
+
+
+def _has_sure_extent(sentence: Parsed, phrase: range) -> bool:
+    """Whether what follows a comma inside a phrase is surely a part of it, and not the sentence resuming."""
+    commas = [word for word in phrase if sentence.texts[word] == ","]
+    if not commas:
+        return True
+    resumed = [word for word in range(commas[0] + 1, phrase.stop) if sentence.is_word(word)]
+    return all(sentence.lowers[word + 1] != "to" for word in commas) and all(
+        sentence.confidence[word] >= _VERY_SURE for word in resumed
+    )
 
 
 def _noun_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
@@ -119,7 +131,7 @@ def _noun_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
     ):
         return _plain_or_aside(sentence, phrase)
     describes = (
-        (dep == "appos" and is_description(sentence, word))
+        (dep == "appos" and is_description(sentence, word) and not _is_unknown_speaker(sentence, head))
         or (dep == "relcl" and not _RELATIVE_OPENERS.isdisjoint(sentence.lowers[phrase.start : phrase.start + 3]))
         or (dep == "acl" and (is_name or sentence.lowers[word] in _NAMING) and sentence.tags[word] == "VBN")
         or (dep == "prep" and sentence.lowers[word] == "including")
@@ -132,6 +144,19 @@ def _noun_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
     if describes and (aside := _aside(sentence, phrase)):
         return aside
     return _last_detail(sentence, word, phrase)
+
+
+def _is_unknown_speaker(sentence: Parsed, name: int) -> bool:
+    """Whether a speaker would be left a bare name, which tells a reader nothing."""
+    speaks = sentence.deps[name] == "nsubj" and is_form_of(sentence.lowers[sentence.heads[name]], vocabulary.SAYING)
+    has_title = any(word < name and sentence.ents[word] == "O" for word in sentence.children(name, "compound", "nmod"))
+    return (
+        speaks
+        and sentence.ents[name].endswith("PERSON")
+        and not has_title
+        and len(sentence.children(name, "appos")) == 1
+        and not any(sentence.tags[w] == "CD" for w in sentence.children(name, "appos"))
+    )
 
 
 def _last_detail(sentence: Parsed, word: int, phrase: range) -> Edit | None:
@@ -182,7 +207,9 @@ def _verb_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
     if not is_claimed(sentence, verb):
         return None
     participle = dep == "advcl" and sentence.tags[word] == "VBG" and not sentence.children(word, "mark", "nsubj", "aux")
-    if participle and word > verb and first not in ("when", "using"):
+    # In "quoted sources, saying that ...", the participle carries what was reported.
+    completes = is_form_of(sentence.lowers[verb], vocabulary.ATTRIBUTING) and not sentence.children(verb, "ccomp")
+    if participle and word > verb and first not in ("when", "using") and not completes:
         return aside  # ", killing three" adds a fact and limits none
     if dep == "prep" and first in ("despite", "like", "unlike") and word < verb:
         return aside
@@ -201,7 +228,7 @@ def _verb_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
             and sentence.texts[phrase.stop : phrase.stop + 1] in (["."], [","])
             and _is_full(sentence, verb, word)
         )
-        timed = first in ("after", "as", "while", "when") and (first != "as" or sentence.subject(word) is not None)
+        timed = first in ("after", "as", "while") and (first != "as" or sentence.subject(word) is not None)
         aimed = first == "to" and _roles_into(sentence, verb, phrase) == {"purpose"}
         return (
             Edit("cut", phrase.start, phrase.stop)
@@ -249,12 +276,18 @@ def _is_full(sentence: Parsed, verb: int, without: int) -> bool:
 def _is_setting(sentence: Parsed, word: int, phrase: range) -> bool:
     """Whether a phrase only says where or when, by the graph's account too."""
     verb = sentence.heads[word]
-    if not _is_full(sentence, verb, word) or sentence.confidence[word] < 0.75:
+    if not _is_full(sentence, verb, word) or sentence.confidence[word] < _VERY_SURE:
         return False
     # Thirty killed in one town, or in one year, are not thirty killed in all.
     if any(sentence.ents[w][2:] in _AMOUNTS and w not in phrase for w in clause_words(sentence, verb)):
         return False
     roles = _roles_into(sentence, verb, phrase)
+    # "In April last year" is one date, and half of it is another.
+    if "time" in roles and any(
+        sentence.ents[w][2:] in ("DATE", "TIME") and w not in phrase and sentence.lowers[w] not in vocabulary.WEEKDAYS
+        for w in clause_words(sentence, verb)
+    ):
+        return False
     return bool(roles) and roles <= _SETTING_ROLES
 
 
@@ -292,7 +325,7 @@ def _aside(sentence: Parsed, phrase: range) -> Edit | None:
     opener = opening_connective(sentence)
     opens = start == (opener.end if opener else 0)
     closes = end >= sentence.size or (texts[end] in _ENDS and end == sentence.size - 1)
-    comma_after = not closes and (texts[end] == "," or texts[end - 2] == ",")
+    comma_after = not closes and (texts[end] == "," or (texts[end - 2] == "," and end - 1 in sentence.quoted))
     if opens and comma_after:
         return Edit("aside", start, end + (texts[end] == ","))
     if not opens and texts[start - 1] == "," and (closes or comma_after):
@@ -369,6 +402,10 @@ def _checked(sentence: Parsed, head: int, cut: Edit | None) -> Iterator[Edit]:
         return
     # Part of a compound, as in "Monday-night", cannot go alone.
     if "-" in sentence.texts[max(cut.start - 1, 0) : cut.start] + sentence.texts[cut.end : cut.end + 1]:
+        return
+    # In "with her boyfriend, [who drove,] Tom Reed said", the cut would make Reed the boyfriend.
+    after_noun = cut.kind == "aside" and cut.start and sentence.tags[cut.start - 1] in ("NN", "NNS")
+    if after_noun and cut.end < sentence.size and sentence.tags[cut.end] == "NNP":
         return
     gone, nodes = sentence.nodes_in(words), sentence.graph.nodes
     if any(n.start < cut.start < n.end or n.start < cut.end < n.end for n in nodes):

@@ -95,8 +95,10 @@ def _shorten(sentence: Parsed, mention: Mention, edits: list[Edit]) -> list[Edit
     start = title_of(sentence, mention).start
     head = sentence.head_of(mention.words)
     untouched = all(edit.end < start or edit.start > mention.end or not edit.fuses for edit in edits)
-    is_plain = sentence.deps[head] != "appos" and all(
-        child >= start for child in sentence.below[head] if sentence.is_word(child)
+    is_plain = (
+        sentence.deps[head] != "appos"
+        and not sentence.children(head, "appos", "acl")
+        and all(child >= start for child in sentence.below[head] if sentence.is_word(child))
     )
     if last_space is None or mention.start in sentence.quoted or not untouched or not is_plain:
         return edits

@@ -115,5 +115,6 @@ KINDS_OF_THING = (
     _words("disease virus illness outbreak"),
     _words("suit lawsuit sue case trial"),
     _words("decision ruling rule decide"),
+    _words("death die kill killing murder slaying"),
 )
 """Nouns that may introduce one another: after "a hurricane", "the storm" is clear."""

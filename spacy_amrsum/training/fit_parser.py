@@ -152,7 +152,9 @@ def fit(
     unlabelled = batches(corpus.lengths, torch.from_numpy(arrays["teaching_weights"]), words)
     began = saved = time.monotonic()
     recent = []
-    while (progress := max(step / steps if steps else 1, resumed + (time.monotonic() - began) / seconds if seconds else 0)) < 1:
+    while (
+        progress := max(step / steps if steps else 1, resumed + (time.monotonic() - began) / seconds if seconds else 0)
+    ) < 1:
         if large and swapper and float(torch.rand(())) > _LABELLED_SHARE:
             batch = swapper(next(unlabelled), strength=2 * float(torch.rand(())))
             targets = teach(large, batch)

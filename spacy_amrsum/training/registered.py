@@ -23,6 +23,7 @@ def amr_corpus(path: str) -> Reader:
 @registry.readers("spacy_amrsum.TopicCorpus.v1")
 def topic_corpus(
     path: str,
+    limit: int = 0,
     extra: str | None = None,
     extra_weight: float = 0.2,
     extra_limit: int = 0,
@@ -30,14 +31,14 @@ def topic_corpus(
     annotator: str = "default",
     pairing: Any = None,
 ) -> Reader:
-    """Topics with references. `extra` is a second corpus, whose topics count for less.
+    """Topics with references. `extra` is a second corpus, whose topics count for less. A limit of 0 is none.
 
     Given the weights of a `clusterer` and an `annotator`, topics come with their source
     graphs, ready for the extractor. With a `pairing` too, their clusters are the paper's training pairs.
     """
     from spacy_amrsum.training.corpora import TopicCorpus
 
-    parts = [(Path(path), 1.0, 0), *([(Path(extra), extra_weight, extra_limit)] if extra else [])]
+    parts = [(Path(path), 1.0, limit), *([(Path(extra), extra_weight, extra_limit)] if extra else [])]
     return TopicCorpus(parts, {"clusterer": clusterer, "annotator": annotator} if clusterer else None, pairing)
 
 

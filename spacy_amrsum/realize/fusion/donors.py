@@ -40,6 +40,8 @@ def stands_alone(
     lowers = {sentence.lowers[word] for word in words}
     if not lowers.isdisjoint(_LEANING | (OWN_PRONOUNS - allowed)) or not sentence.quoted.isdisjoint(words):
         return False
+    if any(sentence.lowers[word] == "that" and sentence.tags[word] == "DT" for word in words):
+        return False
     # "The attack" or "the group" would be read as the one in the sentence that takes these words.
     for noun in (sentence.heads[word] for word in words if sentence.lowers[word] == "the"):
         if sentence.tags[noun] in ("NN", "NNS") and sentence.lowers[noun] not in vocabulary.SELF_EXPLAINING:

@@ -87,7 +87,9 @@ class Predicates:
                 and donor.subject(clause) is not None
                 and donor.lowers[phrase.start] not in vocabulary.CONNECTIVES
             ):
-                for taken in self._trimmed(donor, phrase[donor.lowers[phrase.start] == "that" :]):
+                for taken in self._trimmed(
+                    donor, phrase[donor.lowers[phrase.start] == "that" and donor.deps[phrase.start] == "mark" :]
+                ):
                     yield Edit("report", 0, 0, donor.index, taken, (",", "and", "that"), shared=(0, donor.root))
 
     def __call__(self, sentence: Parsed) -> Iterator[Edit]:
@@ -100,6 +102,12 @@ class Predicates:
             if edit.kind == "report":
                 clauses = [sentence.phrase(word) for word in sentence.children(sentence.root, "ccomp")]
                 ends_with_it = len(clauses) == 1 and clauses[0] and clauses[0].stop == sentence.size - 1
+                # An inner clause could claim the "and that" for itself.
+                ends_with_it = (
+                    ends_with_it
+                    and sentence.deps.count("ccomp") == 1
+                    and "that" not in sentence.lowers[sentence.root + 4 :]
+                )
                 # "And that" makes one occasion of the two.
                 if (
                     _is_report(sentence)
@@ -121,7 +129,9 @@ class Predicates:
             return
         # In "was arrested and fined", the second verb would turn passive.
         shares_helper = is_past and edit.taken[0] == donor.root and sentence.children(sentence.root, "aux", "auxpass")
-        if phrase.start == 0 and days_later >= 0 and not shares_helper and _ends_cleanly(sentence):
+        # "Resigned and was a banker" jars: an event joins an event, and a state a state.
+        alike = _is_state(sentence) == _is_state(donor)
+        if phrase.start == 0 and days_later >= 0 and alike and not shares_helper and _ends_cleanly(sentence):
             crowded = not {",", "and"}.isdisjoint(sentence.lowers[sentence.root :])
             yield _at_end(sentence, edit)._replace(before=(",", "and") if crowded else ("and",))
         elif (
@@ -148,6 +158,10 @@ def _is_plain(sentence: Parsed) -> bool:
     return "had" not in helpers and {"according", ";", ":", "—"}.isdisjoint(sentence.lowers)
 
 
+def _is_state(sentence: Parsed) -> bool:
+    return sentence.lowers[sentence.root] in ("is", "was", "has", "had") or sentence.tags[sentence.root] == "VBZ"
+
+
 def _is_report(sentence: Parsed) -> bool:
     root = sentence.root
     return (
@@ -169,8 +183,8 @@ def _ends_cleanly(sentence: Parsed) -> bool:
 def _may_be_one_event(sentence: Parsed, donor: Parsed) -> bool:
     """A fusion would present one event, told in two sources' words, as two."""
     one, other = (parsed.lowers[parsed.root] for parsed in (sentence, donor))
-    if one[:4] == other[:4] or any(
-        is_form_of(one, kind) and is_form_of(other, kind) for kind in vocabulary.KINDS_OF_THING
-    ):
+    told = [parsed.lowers[parsed.root : parsed.root + 3] for parsed in (sentence, donor)]
+    kinds = (all(any(is_form_of(word, kind) for word in words) for words in told) for kind in vocabulary.KINDS_OF_THING)
+    if one[:4] == other[:4] or any(kinds):
         return True
     return all(is_form_of(verb, vocabulary.ATTRIBUTING) for verb in (one, other))
