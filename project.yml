@@ -31,11 +31,13 @@ workflows:
   distil: [prepare-parser, train-teacher, train-student, export-parser, score-parser]
   reproduce: [check, train-paper, print-tables]
 
+# In a list, spaCy joins an entry that ends with a variable to one that starts with one, so a plain
+# file name stands between such deps.
 commands:
   - name: check
     help: "Refuse a faulty corpus, naming the line."
     script: ["python -m spacy_amrsum.training check '${vars.train}' '${vars.dev}'"]
-    deps: ["${vars.train}", "${vars.dev}"]
+    deps: ["${vars.train}", "project.yml", "${vars.dev}"]
 
   - name: prepare-parser
     help: "Align graphs with their words, and write the parser's lexicon and training arrays."
@@ -43,7 +45,7 @@ commands:
       - >-
         python -m spacy_amrsum.training prepare-parser '${vars.parser_config}' '${vars.work}/prepared'
         '${vars.amr}' '${vars.syntax}' --start '${vars.parser_start}'
-    deps: ["${vars.parser_config}", "${vars.amr}", "${vars.syntax}"]
+    deps: ["${vars.parser_config}", "project.yml", "${vars.amr}", "project.yml", "${vars.syntax}"]
     outputs: ["${vars.work}/prepared/arrays.npz"]
 
   - name: train-parser
@@ -89,7 +91,7 @@ commands:
   - name: score-parser
     help: "Print Smatch and its parts."
     script: ["python -m spacy_amrsum.training score-parser '${vars.amr_dev}' --weights '${vars.work}/parser'"]
-    deps: ["${vars.amr_dev}", "${vars.work}/parser"]
+    deps: ["${vars.work}/parser", "${vars.amr_dev}"]
     no_skip: true
 
   - name: train-clusterer
@@ -98,7 +100,7 @@ commands:
       - >-
         python -m spacy train configs/clusterer.cfg -o '${vars.work}/clusterer' --paths.train '${vars.train}'
         --paths.dev '${vars.dev}' --paths.extra '${vars.extra}' --training.max_steps ${vars.clusterer_steps}
-    deps: ["configs/clusterer.cfg", "${vars.train}", "${vars.dev}"]
+    deps: ["${vars.train}", "configs/clusterer.cfg", "${vars.dev}"]
     outputs: ["${vars.work}/clusterer/model-last"]
 
   - name: train-extractor
@@ -110,7 +112,7 @@ commands:
         --paths.clusterer '${vars.work}/clusterer/model-last/sentence_clusterer'
         --paths.annotator '${vars.work}/parser'
     deps:
-      ["configs/extractor.cfg", "${vars.train}", "${vars.dev}", "${vars.work}/clusterer/model-last", "${vars.work}/parser"]
+      ["${vars.work}/clusterer/model-last", "${vars.work}/parser", "${vars.train}", "configs/extractor.cfg", "${vars.dev}"]
     outputs: ["${vars.work}/extractor/model-last"]
 
   - name: assemble
@@ -126,7 +128,7 @@ commands:
   - name: evaluate
     help: "Print the assembled pipeline's ROUGE."
     script: ["python -m spacy_amrsum evaluate '${vars.dev}' --pipeline '${vars.work}/pipeline'"]
-    deps: ["${vars.dev}", "${vars.work}/pipeline"]
+    deps: ["${vars.work}/pipeline", "${vars.dev}"]
     no_skip: true
 
   - name: train-paper
@@ -150,5 +152,5 @@ commands:
   - name: print-tables
     help: "Print our versions of the paper's Tables 1 and 2."
     script: ["python -m spacy_amrsum.training reproduce configs/paper.cfg '${vars.dev}' '${vars.work}/paper'"]
-    deps: ["configs/paper.cfg", "${vars.dev}", "${vars.work}/paper"]
+    deps: ["configs/paper.cfg", "${vars.work}/paper", "${vars.dev}"]
     no_skip: true

@@ -85,6 +85,13 @@ def test_names_numbers_and_negation_come_from_the_text(parser):
     assert {value for _, value in found} == {"Chile", "Zorvath", "Quill", "-", "2500000", "2019"}
 
 
+@pytest.mark.parametrize("word", ["unfair", "inadequate", "unsuccessful", "irregular", "unhelpful", "unharmed"])
+def test_a_negative_prefix_is_counted_once(parser, word):
+    graph = graph_of(parser, f"The plan was {word}.")
+    keeps_prefix = any(concept.startswith(word[:5]) for _, _, concept in graph.instances())
+    assert constants(graph).count((":polarity", "-")) == (not keeps_prefix)
+
+
 def test_nothing_is_invented_in_the_sample(parser, topics):
     for doc in parser.pipe(source["text"] for topic in topics for source in topic["sources"]):
         for sentence in doc.sents:

@@ -45,6 +45,7 @@ def test_sentence_boundaries(blank, sentences):
         "PORT ANSEL, Skerry -- ",
         "DUNMERE, March 2 (Reuters) - ",
         "(CNN) ",
+        "Dec 17 (Reuters) - ",
         "NEW DUNMERE — ",
         "By Tomas Reed\n",
         "By Tomas Reed and Ann Kell, Harbor Wire\n\n",

@@ -222,7 +222,7 @@ def test_the_workflows(root, flood, tmp_path):
     for stage, folder in {"annotator": "parser", "clusterer": "clusterer/model-last/sentence_clusterer"}.items():
         files = trained.get_pipe("amr_summarizer").stages[stage].to_files()
         assert all((tmp_path / "work" / folder / name).read_bytes() == data for name, data in files.items())
-    assert run("train").count("Skipping") == 7
+    assert run("train").count("Skipping") == 6
     tables = run("reproduce", ".", "--vars.paper_steps", "1")
     assert tables.count("(diagnostic) |") == 5 and "| Clusters |" in tables
 

@@ -25,8 +25,8 @@ class SentenceGraph(penman.Graph):
     """A sentence's AMR graph, which also knows its tokens."""
 
     def __init__(self, span: Span, words: Words, parse: Parse) -> None:
-        graph = to_penman(parse.graph)
-        super().__init__(graph.triples, graph.top, graph.epidata, {"snt": words.text})
+        # Taking the fields over spares penman checking every triple a second time.
+        vars(self).update(vars(to_penman(parse.graph)), metadata={"snt": words.text})
         self._span, self._words, self._parse = span, words, parse
 
     def to_penman(self, alignments: bool = False) -> str:

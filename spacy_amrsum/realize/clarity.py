@@ -29,11 +29,11 @@ class Clarity:
     @cached_property
     def _is_personal(self) -> bool:
         """Whether the sources are people's own accounts, such as reviews, in which "I" is usual."""
-        firsts = [self.topic.sentences[index].words for own in self.topic.sentences_of for index in own[:3]]
-        return (
-            4 * sum(not quotations(words) and ("I" in words.texts or "my" in words.texts) for words in firsts)
-            > len(firsts) / 2
-        )
+        openings = [[self.topic.sentences[index].words for index in own[:4]] for own in self.topic.sentences_of]
+        personal = [
+            any(not quotations(w) and not {"I", "i", "my", "My"}.isdisjoint(w.texts) for w in own) for own in openings
+        ]
+        return 2 * sum(personal) > len(personal)
 
     def of_text(self, index: int) -> float:
         """The doubt about a sentence that its marks alone raise, in any language."""
@@ -60,7 +60,7 @@ class Clarity:
         if (
             self._leans_back(opening, words.texts[1:2])
             or opening in vocabulary.CONNECTIVES
-            or (opening in pronouns and not self._is_personal)
+            or (opening in pronouns and (opening in vocabulary.SINGULAR_PRONOUNS or not self._is_personal))
         ):
             return max(doubt, UNCLEAR)
         return max(doubt, self._of_words(lowers, sum(words.spaces)))
@@ -103,7 +103,8 @@ class Clarity:
         }:
             return UNCLEAR, []
         doubt = self._of_words(lowers, sum([piece.space for piece in pieces]))
-        if not self._is_personal:
+        # In a review, "it" and "they" are the product.
+        if not self._is_personal or not vocabulary.SINGULAR_PRONOUNS.isdisjoint(lowers):
             doubt = max(doubt, _of_references(pieces, sentence))
         nouns = [] if self._is_personal else _needs(sentence, plain)
         surnames = [(sentence.lowers[word], True) for word in self._bare_names[sentence.index] if word in plain]

@@ -23,6 +23,7 @@ _OPENINGS = [
     rf"(?:{_NAME}{_REGION} )?{_AGENCY}{_DASH}{_PROSE}",
     rf"(?:{_NAME}{_REGION} )?{_KNOWN_AGENCY}[ :—–-]*(?=[^a-z ,.])",
     rf"{_NAME}(?:, {_NAME})?, {_DAY}{_DASH}{_PROSE}",
+    rf"{_DAY} {_AGENCY}{_DASH}{_PROSE}",
     rf"{_CAPITALS}, {_NAME}: {_PROSE}",
     rf"(?:UPDATED?|Updated?|BREAKING|EXCLUSIVE)(?:[ ,][\w :./]{{0,25}})?: {_PROSE}",
     r"\[(?:Text|Excerpts?|\d+)\] ?",

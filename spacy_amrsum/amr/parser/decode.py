@@ -11,13 +11,14 @@ from spacy_amrsum.amr.numbers import constant_at
 from spacy_amrsum.amr.parse import Parse, Syntax, Tokens
 from spacy_amrsum.amr.parser import labels
 from spacy_amrsum.amr.parser.lexicon import CONSTANTS, Entry, Lexicon
+from spacy_amrsum.amr.parser.polarity import mend_polarity
 from spacy_amrsum.amr.parser.trees import BARRED, grow_trees
 from spacy_amrsum.amr.places import look_up
 from spacy_amrsum.text.words import join_words
 
 Array = NDArray[Any]
 
-_EXTRA_EDGE_LOGIT = -0.3
+_EXTRA_EDGE_LOGIT = 0.5
 _MARK_ROLES = {"-": "polarity", "+": "polite", "imperative": "mode", "expressive": "mode"}
 _NUMBERED = ("op", "snt")
 _ONCE = ("unit", "value", "day", "month", "year", "weekday")
@@ -74,7 +75,8 @@ class Decoder:
         tops = np.where((rows >= 0) & (rows != self.leaf_row), out.tops, BARRED).argmax(1)
         edges = self._edges(nodes, rows, tops, out)
         graphs = [_finish(*row) for row in zip(sentences, nodes, edges, tops.tolist(), strict=True)]
-        return [Parse(graph, *syntax) for graph, syntax in zip(graphs, self._syntax(entries, out), strict=True)]
+        analyses = zip(graphs, entries, self._syntax(entries, out), strict=True)
+        return [Parse(mend_polarity(graph, own, syntax), syntax, sure) for graph, own, (syntax, sure) in analyses]
 
     def _nodes(
         self,

@@ -35,6 +35,8 @@ class Entry(NamedTuple):
     """The network's input for the word: `labels.ROW` 32-bit integers."""
     lower: str
     concepts: list[str]
+    positives: list[str]
+    """Those of the concepts that the word negates, as "unfair" does `fair-01`."""
 
 
 def fold(word: str) -> str:
@@ -161,7 +163,9 @@ class Lexicon:
         ]
         if lower in LOOKED_UP:
             row[labels.AFFIX_COLUMNS.start + 1] = 0  # rare nationalities share a feature
-        return Entry(np.array(row, dtype=np.int32).tobytes(), lower, concepts)
+        return Entry(
+            np.array(row, dtype=np.int32).tobytes(), lower, concepts, [c for c in concepts if ways.get(c) == _NEGATED]
+        )
 
     @cached_property
     def _plain(self) -> frozenset[str]:

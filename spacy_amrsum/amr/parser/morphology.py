@@ -37,7 +37,7 @@ def _endings(table: str) -> dict[str, list[str]]:
     return {ending: replacements.split(",") for ending, replacements in rules}
 
 
-_INFLECTIONS = _endings("s> es> ies>y ves>f,fe men>man ed>,e ied>y ing>,e")
+_INFLECTIONS = _endings("s> ses>s xes>x zes>z ches>ch shes>sh oes>o ies>y ves>f,fe men>man ed>,e ied>y ing>,e")
 _DERIVATIONS = _endings(
     "er>,e ers>,e or>,e ors>,e est>,e ier>y iest>y ly>,le ily>y ally> edly>,e ingly>,e ness> iness>y "
     "ment> ments> ion>,e ions>,e ation>,e ations>,e al>,e ial>y,e ical>y,ics ic>,y ive>,e ity>,e "
@@ -53,7 +53,7 @@ def _rewrite(word: str, rules: dict[str, list[str]]) -> list[str]:
     for cut in range(max(2, len(word) - 6), len(word)):
         if (replacements := rules.get(word[cut:])) is not None:
             stems += [word[:cut] + replacement for replacement in replacements]
-            if word[cut - 1] == word[cut - 2]:
+            if word[cut - 1] == word[cut - 2] and word[cut] != "s":  # "stopped", but not "bills"
                 stems.append(word[: cut - 1])
     return stems
 

@@ -17,6 +17,7 @@ IMPOSSIBLE = -1e4
 STYLES = 16
 _REACH = 12
 _SATURATED = 20.0
+_EMPTY_HANDICAP = 0.6
 
 
 class Sizes(NamedTuple):
@@ -247,7 +248,9 @@ class Network(nn.Module):
         rows = rows.long()
         words = self.read_words(rows, lengths, types)
         lexical = self.choose_lexical(words)
-        templates = self.score_templates(rows, words, lexical).argmax(2)
+        # The empty template's rivals split their votes, so it would win too often.
+        handicap = _EMPTY_HANDICAP * (torch.arange(len(self.template_slots), device=rows.device) == 0)
+        templates = (self.score_templates(rows, words, lexical) - handicap).argmax(2)
         nodes = self.list_nodes(rows, lengths, lexical, templates)
         deps = self.score_deps(words, words.heads.argmax(2))
         return (
