@@ -66,7 +66,8 @@ def test_a_new_process_needs_no_import_and_no_torch(nlp, flood, tmp_path):
 
 
 def test_installing_us_imports_nothing_heavy():
-    code = "import spacy, sys; spacy.blank('en'); print({'onnxruntime', 'ortools', 'penman', 'networkx'} & set(sys.modules))"
+    code = "import spacy, sys; spacy.blank('en'); "
+    code += "print({'onnxruntime', 'ortools', 'penman', 'networkx'} & set(sys.modules))"
     assert python(code) == "set()"
     assert python("import sys, spacy_amrsum.cli; print('spacy' in sys.modules)") == "False"
 

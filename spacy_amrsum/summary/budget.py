@@ -1,7 +1,6 @@
 """How long a summary may be."""
 
 from dataclasses import dataclass
-from math import ceil
 from numbers import Integral, Real
 
 from spacy_amrsum.errors import AmrsumError
@@ -34,7 +33,7 @@ class Budget:
     def words(self, source_words: int) -> int:
         """The limit in words. For a budget in sentences it is only a guess at the length."""
         if self.ratio is not None:
-            return ceil(self.ratio * source_words)
+            return max(int(self.ratio * source_words), 1)
         if self.max_sentences is not None:
             return self.max_sentences * _WORDS_A_SENTENCE
         return self.max_words or DEFAULT_WORDS
