@@ -26,7 +26,7 @@ class SentenceGraph(penman.Graph):
 
     def __init__(self, span: Span, words: Words, parse: Parse) -> None:
         # Taking the fields over spares penman checking every triple a second time.
-        vars(self).update(vars(to_penman(parse.graph)), metadata={"snt": words.text})
+        self.__dict__.update(vars(to_penman(parse.graph)), metadata={"snt": words.text})
         self._span, self._words, self._parse = span, words, parse
 
     def to_penman(self, alignments: bool = False) -> str:
