@@ -172,7 +172,7 @@ def test_smatch_parts():
 
 def test_evaluate_reports_smatch(parser, root):
     scores = parser.evaluate(list(sentence_examples(parser, root / "assets/graphs.amr")))
-    assert 0.7 < scores["smatch"] < scores["amr_concepts_f"] <= 1
+    assert 0.75 < scores["smatch"] < 1 and 0.8 < scores["amr_concepts_f"] < 1
     assert {"amr_names_f", "amr_negation_f", "amr_reentrancy_f"} <= scores.keys()
 
 

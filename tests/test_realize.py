@@ -92,7 +92,7 @@ def test_what_limits_a_claim_stays(texts_of, sentence, must_stay):
             "When police arrested Owen Pratt, the crowd cheered.",
         ),
         ("The board fired Owen Pratt, a lawyer, officials said.", "The board fired Owen Pratt, officials said."),
-        ("Investors sued Voltane Corp., a maker of scooters.", "Investors sued Voltane Corp."),
+        ("Angry investors have sued Voltane Corp., a maker of scooters.", "Angry investors have sued Voltane Corp."),
     ],
 )
 def test_cuts_leave_good_english(texts_of, sentence, shorter):

@@ -58,12 +58,17 @@ def quote(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
+def _inverse(role: str) -> str:
+    # penman's default model would not read `:consist-of-of` back as it was written.
+    return role.removesuffix("-of") if role.endswith("-of") else f"{role}-of"
+
+
 def to_tree(graph: Graph, tokens: Sequence[int] | None = None) -> penman.Tree:
     """The graph laid out from its top. With `tokens`, an index for each word, nodes get alignments."""
     links: list[list[tuple[str, int, int]]] = [[] for _ in graph.nodes]
     for number, (source, role, target) in enumerate(graph.edges):
         links[source].append((f":{role}", target, number))
-        links[target].append((f":{role}-of", source, number))
+        links[target].append((f":{_inverse(role)}", source, number))
     letters: Counter[str] = Counter()
 
     def mark(node: Node) -> str:

@@ -13,6 +13,7 @@ Clusters = list[list[int]]
 
 _MOST_CLUSTERED = 600
 """Eigenvectors cost the cube of the count, so more sentences than this are clustered in blocks."""
+_LONGEST_CUT = 200
 _ROUNDS = 20
 _REPEAT_SHARE = 0.7
 
@@ -81,6 +82,8 @@ def best_sentences(evidence: Evidence, count: int) -> list[int]:
     sentences, found = phrases.in_sentences
     # A long sentence can be cut, so its length counts for less than in the summary itself.
     scale = (evidence.trust + 1e-6) / (phrases.lengths + 8) ** 0.75
+    # No cut could bring a sentence this long within the budget, so parsing it would be wasted.
+    scale[phrases.lengths > 2 * evidence.budget_words + _LONGEST_CUT] = 0
     bounds = np.searchsorted(sentences, np.arange(len(scale) + 1))
     chosen: list[int] = []
     texts = set()

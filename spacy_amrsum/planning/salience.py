@@ -14,8 +14,10 @@ from spacy_amrsum.planning.vectors import SentenceVectors
 
 SINGLE_WORD_SHARE = 0.35
 """What a single word is worth, beside a pair that is as likely."""
-_QUERY_PULL = 1.0
-_NEIGHBOUR_SHARE = 0.25
+_MEAN_PULL, _BEST_PULL = 0.4, 0.4
+_QUOTED_PULL = 2.0
+"""For the phrases that the query itself has."""
+_NEIGHBOUR_SHARE = 0.15
 
 
 class Lesson(NamedTuple):
@@ -106,8 +108,12 @@ def query_pull(phrases: Phrases, query: str) -> Floats | None:
     relevance[1:] += _NEIGHBOUR_SHARE * relevance[:-1] * follows
     sentences, found = phrases.in_sentences
     # Measured against the mean, a query that few sentences answer pulls hard.
+    relevance /= relevance.mean()
     mean = np.bincount(found, relevance[sentences], len(phrases)) / np.bincount(found, minlength=len(phrases))
-    pull: Floats = 1 + _QUERY_PULL * mean / relevance.mean()
+    best = np.zeros(len(phrases))
+    np.maximum.at(best, found, relevance[sentences])
+    pull: Floats = (1 + mean) ** _MEAN_PULL * (1 + best) ** _BEST_PULL
+    pull[asked[asked >= 0]] *= _QUOTED_PULL
     return pull
 
 

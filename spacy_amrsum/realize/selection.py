@@ -29,7 +29,7 @@ _REAL_CUT = 3
 _SLACK = 6
 """Names are shortened after the choice, so a selection this many words too long may still fit."""
 _TRIED_SOLUTIONS = 12
-_REPAIRS = 2
+_REPAIRS = 3
 _WORD_PRICE = 0.6
 """With a budget in sentences, a word must earn this share of what the best sentences' words do."""
 
@@ -64,8 +64,10 @@ class Selection:
         self.limit = budget.max_sentences or budget.words(self.topic.word_count)
         self.options = self._options()
         chosen = self._best(decoder)
+        marked: set[int] = set()
         for _ in range(_REPAIRS):
-            unclear = {draft.sentence for draft in unprepared(self.topic, self._arranged(chosen))}
+            unclear = {draft.sentence for draft in unprepared(self.topic, self._arranged(chosen))} - marked
+            marked |= unclear
             if not unclear:
                 break
             for index, (draft, option) in enumerate(zip(self.drafts, self.options, strict=True)):
