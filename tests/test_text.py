@@ -132,7 +132,7 @@ def test_a_source_keeps_its_boundaries_and_parse(blank):
 
 
 def test_dates_in_any_spelling(blank):
-    dates = ["2026-03-01", "March 1, 2026", "1 Mar 2026 10:30 GMT", datetime.date(2026, 3, 1)]
+    dates = ["2026-03-01", "2026/03/01", "March 1, 2026", "1 Mar 2026 10:30 GMT", datetime.date(2026, 3, 1)]
     topic = Topic.of(join_sources(blank, [{"text": "It rained.", "date": date} for date in dates]))
     assert {source.day for source in topic.sources} == {datetime.date(2026, 3, 1).toordinal()}
 
@@ -144,6 +144,7 @@ def test_dates_in_any_spelling(blank):
         ([b"bytes"], {}, "bytes for its text"),
         (["half \ud83d"], {}, "not valid Unicode"),
         ([{"text": "It rained.", "date": "whenever"}], {}, "YYYY-MM-DD"),
+        ([{"text": "It rained.", "date": "02/03/2026"}], {}, "unclear date"),
         (["It rained."], {"max_words": 0}, "at least 1"),
         (["It rained."], {"max_words": 2.5}, "whole number"),
         (["It rained."], {"ratio": 1.5}, "at most 1"),

@@ -21,6 +21,7 @@ from spacy_amrsum.text.words import read_words, text_of
 SourceLike = str | Doc | Mapping[str, Any]
 MAX_CHARACTERS = 20_000_000
 MAX_SOURCES = 5000
+_NO_DATE = datetime(2000, 1, 1)
 _SEPARATOR = "\n\n"
 
 
@@ -131,9 +132,14 @@ def _day(date: object, name: SourceId) -> int | None:
     if date is None or date == "":
         return None
     try:
-        return parse_date(str(date), default=datetime(2000, 1, 1), ignoretz=True).toordinal()
+        # Both ways, unless the year comes first: a guess at 02/03/2026 could make an early count the latest.
+        orders = {False, not str(date).strip()[:4].isdigit()}
+        (day,) = {
+            parse_date(str(date), default=_NO_DATE, dayfirst=first, ignoretz=True).toordinal() for first in orders
+        }
     except (ValueError, OverflowError) as error:
-        raise AmrsumError(f"source {name!r} has the date {date!r}: write it as YYYY-MM-DD") from error
+        raise AmrsumError(f"source {name!r} has the unclear date {date!r}: write it as YYYY-MM-DD") from error
+    return day
 
 
 def _as_doc(nlp: Language, body: str | Doc) -> Doc:
