@@ -91,6 +91,7 @@ def test_what_limits_a_claim_stays(texts_of, sentence, must_stay):
             "When police arrested Owen Pratt, a lawyer, the crowd cheered.",
             "When police arrested Owen Pratt, the crowd cheered.",
         ),
+        ("In March, Owen Pratt, a famous lawyer, joined the board.", "In March, Owen Pratt joined the board."),
         ("The board fired Owen Pratt, a lawyer, officials said.", "The board fired Owen Pratt, officials said."),
         ("Angry investors have sued Voltane Corp., a maker of scooters.", "Angry investors have sued Voltane Corp."),
     ],
@@ -131,6 +132,26 @@ def test_an_unsure_pronoun_is_never_replaced(drafts_of, before):
 def test_a_shared_surname_is_not_guessed(texts_of):
     text = "Maria Kell and Tom Kell own the mill. Police said Kell had called for help."
     assert texts_of(text, sentence=1) == {"Police said Kell had called for help."}
+
+
+def test_a_name_inside_a_compound_stays(texts_of):
+    text = "Mayor Maria Kell resigned. The pro-Kell marchers blocked the bridge."
+    assert texts_of(text, sentence=1) == {"The pro-Kell marchers blocked the bridge."}
+
+
+def test_a_cut_never_makes_the_speaker_an_apposition(texts_of):
+    text = "The woman had argued with her boyfriend, who drove the car, Tom Reed said."
+    assert texts_of(text) == {text}
+
+
+def test_a_caption_is_unclear(drafts_of):
+    assert all(
+        draft.doubt >= UNCLEAR for draft in drafts_of("Maria Kell arrives at the court in Dunmere on May 2, 2026.")
+    )
+
+
+def test_an_unclosed_single_quote_is_no_crash(texts_of):
+    assert texts_of("The board fired Owen Pratt, a lawyer for 'Voltane")
 
 
 def test_a_name_is_full_once_then_short():

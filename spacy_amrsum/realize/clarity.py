@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from spacy_amrsum.amr.entities import PERSON_NOUNS, Entities
+from spacy_amrsum.amr.numbers import MONTHS
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import UNCLEAR, UNSAFE, Piece
 from spacy_amrsum.realize import vocabulary
@@ -87,6 +88,8 @@ class Clarity:
         finite = sentence.tags[root] in _FINITE or sentence.children(root, "aux", "auxpass")
         if not finite or not sentence.children(root, "nsubj", "nsubjpass", "expl", "csubj"):
             doubt = max(doubt, 0.3 if self._is_personal else UNCLEAR)
+        if _is_caption(sentence):
+            doubt = max(doubt, UNCLEAR)
         self._bare_names[sentence.index] = [
             m.start for m in entities.mentions[sentence.index] if entities.is_ambiguous(m)
         ]
@@ -126,6 +129,21 @@ class Clarity:
         ]
 
 
+def _is_caption(sentence: Parsed) -> bool:
+    """Photo captions tell a past moment in the present tense: "Kell arrives at the court on May 2, 2026"."""
+    is_present = any(
+        sentence.tags[word] in ("VBZ", "VBP") for word in [sentence.root, *sentence.children(sentence.root, "auxpass")]
+    )
+    is_dated = (
+        sentence.size > 4
+        and len(sentence.texts[-2]) == 4
+        and sentence.texts[-2].isdigit()
+        and any(lower in MONTHS for lower in sentence.lowers[-7:-3])
+    )
+    is_simple = not sentence.children(sentence.root, "ccomp", "xcomp", "aux", "attr", "acomp")
+    return is_present and is_simple and (is_dated or sentence.lowers[sentence.root] == "pictured")
+
+
 def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
     """The doubt that pronouns and demonstratives with nothing to refer to raise."""
     person = plural = thing = False
@@ -156,7 +174,12 @@ def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
                 if lower in vocabulary.SINGULAR_PRONOUNS
                 else sentence.tags[fronted][0] == "N"
             )
-            looks_ahead = word < fronted and fits and not sentence.children(sentence.root, "ccomp")
+            looks_ahead = (
+                word < fronted
+                and fits
+                and fronted not in sentence.ancestors(word)
+                and not sentence.children(sentence.root, "ccomp")
+            )
             if missing and not looks_ahead:
                 if word not in sentence.quoted:
                     return UNCLEAR

@@ -6,7 +6,7 @@ away and leave the rest connected. Where the two disagree, the words stay.
 
 from collections.abc import Iterator
 
-from spacy_amrsum.amr.entities import PERSON_NOUNS
+from spacy_amrsum.amr.entities import HONORIFICS, PERSON_NOUNS
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import Edit
 from spacy_amrsum.realize import vocabulary
@@ -129,7 +129,7 @@ def _noun_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
         and sentence.ents[head].endswith("PERSON")
         and sentence.ents[head - 1].endswith("PERSON")
     ):
-        return _plain_or_aside(sentence, phrase)
+        return None if _is_unknown_speaker(sentence, head) else _plain_or_aside(sentence, phrase)
     describes = (
         (dep == "appos" and is_description(sentence, word) and not _is_unknown_speaker(sentence, head))
         or (dep == "relcl" and not _RELATIVE_OPENERS.isdisjoint(sentence.lowers[phrase.start : phrase.start + 3]))
@@ -149,12 +149,15 @@ def _noun_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
 def _is_unknown_speaker(sentence: Parsed, name: int) -> bool:
     """Whether a speaker would be left a bare name, which tells a reader nothing."""
     speaks = sentence.deps[name] == "nsubj" and is_form_of(sentence.lowers[sentence.heads[name]], vocabulary.SAYING)
-    has_title = any(word < name and sentence.ents[word] == "O" for word in sentence.children(name, "compound", "nmod"))
+    has_title = any(
+        word < name and sentence.ents[word] == "O" and sentence.texts[word] not in HONORIFICS
+        for word in sentence.children(name, "compound", "nmod")
+    )
     return (
         speaks
         and sentence.ents[name].endswith("PERSON")
         and not has_title
-        and len(sentence.children(name, "appos")) == 1
+        and len(sentence.children(name, "appos", "prep")) == 1
         and not any(sentence.tags[w] == "CD" for w in sentence.children(name, "appos"))
     )
 
@@ -285,7 +288,7 @@ def _is_setting(sentence: Parsed, word: int, phrase: range) -> bool:
     # "In April last year" is one date, and half of it is another.
     if "time" in roles and any(
         sentence.ents[w][2:] in ("DATE", "TIME") and w not in phrase and sentence.lowers[w] not in vocabulary.WEEKDAYS
-        for w in clause_words(sentence, verb)
+        for w in range(sentence.size)
     ):
         return False
     return bool(roles) and roles <= _SETTING_ROLES
@@ -320,7 +323,7 @@ def _aside(sentence: Parsed, phrase: range) -> Edit | None:
     """The cut of a phrase that commas, or a comma and an end of the sentence, set off."""
     start, end, texts = phrase.start, phrase.stop, sentence.texts
     for opening, closing in sentence.quotes:
-        if start <= opening < end < closing <= end + 2:
+        if start <= opening < end < closing <= min(end + 2, sentence.size):
             end = closing  # the closing mark, and a stop inside it
     opener = opening_connective(sentence)
     opens = start == (opener.end if opener else 0)
@@ -429,7 +432,7 @@ def _strands_a_reference(sentence: Parsed, words: range) -> bool:
     nouns = {noun: tag for noun, tag in nouns.items() if noun not in vocabulary.WEEKDAYS | vocabulary.MOVING_DAYS}
     if any(tag.endswith("S") for tag in nouns.values()) and not pronouns.isdisjoint(vocabulary.PLURAL_PRONOUNS):
         return True
-    pointing = {"it", "its", "there", "then", "later", "earlier", "another", "other", "others", "same"}
+    pointing = {"it", "its", "there", "then", "later", "earlier", "another", "other", "others", "same", "so", "such"}
     if (nouns or pronouns & {"later", "earlier", "then"}) and not pronouns.isdisjoint(pointing):
         return True
     return any(sentence.lowers[w] in nouns and sentence.lowers[w - 1] == "the" for w in later)

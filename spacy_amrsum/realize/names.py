@@ -21,6 +21,8 @@ def title_of(sentence: Parsed, mention: Mention) -> range:
         "NN",
         "NNP",
     )
+    # In "Reed and producer Ann Kell", Reed is someone else.
+    is_title &= not any(sentence.deps[w] in ("cc", "conj") or sentence.ents[w].endswith("PERSON") for w in words)
     return words if is_title and sentence.quoted.isdisjoint(words) else range(mention.start, mention.start)
 
 
@@ -33,7 +35,14 @@ def full_names(sentence: Parsed, entities: Entities) -> Iterator[Edit]:
         yield _name_edit(sentence, range(word, word + 1), entities.full_forms.get(mention, mention), entities, mention)
     for mention in entities.mentions[sentence.index]:
         full = entities.full_forms.get(mention)
-        if full and mention.kind == "PERSON" and mention.entity not in named and mention.start not in sentence.quoted:
+        is_compound = "-" in sentence.texts[max(mention.start - 1, 0) : mention.end + 1]
+        if (
+            full
+            and not is_compound
+            and mention.kind == "PERSON"
+            and mention.entity not in named
+            and mention.start not in sentence.quoted
+        ):
             title = title_of(sentence, mention)
             if title and sentence.texts[title.start] not in HONORIFICS:
                 yield Edit(

@@ -22,7 +22,7 @@ Relations = Mapping[int, Sequence[tuple[int, int, int]]]
 
 _OUTDATED = 0.6
 _UNPREPARED = 0.5
-_FUSION_BONUS = 0.3
+_FUSION_BONUS = 0.15
 _CUT_BONUS = 0.05
 """Where the weights see little difference, a tighter or fused sentence reads more like a summary."""
 _REAL_CUT = 3

@@ -34,7 +34,8 @@ CONDITIONS = _words(
 )
 LIMITS = NEGATIONS | _words(
     """only just first last second third most least every each all any ever few fewer hardly barely
-    rarely seldom if whether than too enough record again still yet no longer alone solely"""
+    rarely seldom if whether than too enough record again still yet no longer alone solely
+    initially originally"""
 )
 """In a clause with one of these, a place or time may be what makes the claim true."""
 
@@ -49,7 +50,7 @@ REVERSING = _words(
 NEEDS_A_PLACE = _words(
     """appear base be bear belong build catch come concentrate end fall find focus go happen hold
     involve keep land lay leave lie live locate occur place put raise remain reside result see set sit
-    situate spend stand stay take throw turn bring get make give have"""
+    situate die reach spend stand stay take throw turn bring get make give have"""
 )
 SEEKING = _words("seek want need demand request propose offer promise order call ask plan look search urge draft")
 """What these take as an object need not exist, so it has only the qualities that it is given."""

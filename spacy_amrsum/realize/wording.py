@@ -83,7 +83,8 @@ class Wording:
         for head, phrase, before, after in self._phrases_set_off(index):
             if head not in dropped:
                 kept = [word for word in phrase if word not in dropped]
-                ends_here = left.sentence == index and kept[-1] <= left.word <= phrase.stop + 1 and phrase.stop <= right
+                is_last = left.word == kept[-1] or (left.word == phrase.stop and not left.text[0].isalnum())
+                ends_here = left.sentence == index and is_last and phrase.stop <= right
                 if (after and ends_here) or (before and kept[0] == right):
                     return True
         return False
@@ -123,7 +124,7 @@ def _append(written: list[Piece], pieces: list[Piece]) -> None:
         return
     if written[-1].text == "," and first in (",", ".", ";", ":", "!", ")", "—"):
         written.pop()
-    elif written[-1].text.endswith(".") and first == "." and len(pieces) == 1:
+    if written and written[-1].text.endswith(".") and first == "." and len(pieces) == 1:
         return  # an abbreviation's stop ends the sentence too
     if written:
         last = written[-1]

@@ -26,7 +26,6 @@ START = "start.safetensors"
 _CHECKPOINT_SECONDS = 120
 _REPORT_STEPS = 500
 _WARM_UP = 0.05
-_LABELLED_SHARE = 0.12
 _SWAPPED_SHARE = 0.12
 _SWAP_CHOICES = 12
 _SWAP_VOCABULARY = 20_000
@@ -112,14 +111,16 @@ def fit(
     teacher: str = "",
     vectors: str = "",
     dropout: float = 0.15,
+    labelled_share: float = 0.12,
     gpu_id: int = -1,
     seed: int = 0,
 ) -> None:
     """Train for STEPS batches of WORDS words, or for SECONDS if that is set and comes first.
 
     With --encoder alone, fine-tune that pretrained model as a teacher. With --teacher too, train the
-    small network on that teacher's predictions. --vectors takes only a pretrained model's word
-    vectors. A run that was stopped continues from its last checkpoint.
+    small network on that teacher's predictions, in all but LABELLED_SHARE of the steps. --vectors takes
+    only a pretrained model's word vectors, and then a --teacher is a small network itself.
+    A run that was stopped continues from its last checkpoint.
     """
     torch.manual_seed(seed)
     torch.set_float32_matmul_precision("high")
@@ -134,8 +135,8 @@ def fit(
 
         front = Pretrained(encoder or vectors, json.loads((prepared / "types.json").read_text("utf-8"))).to(device)
         _start_embeddings(network, corpus, front.type_vectors())
-        if encoder and teacher:
-            large = Network(inventory, SIZES, front).to(device).eval()
+        if teacher:
+            large = (Network(inventory, SIZES, front) if encoder else Network(inventory, Sizes())).to(device).eval()
             large.load_state_dict(unpack(Path(teacher).read_bytes()))
             swapper = Swapper(corpus, front.type_vectors())
         elif encoder:
@@ -155,7 +156,7 @@ def fit(
     while (
         progress := max(step / steps if steps else 1, resumed + (time.monotonic() - began) / seconds if seconds else 0)
     ) < 1:
-        if large and swapper and float(torch.rand(())) > _LABELLED_SHARE:
+        if large and swapper and float(torch.rand(())) > labelled_share:
             batch = swapper(next(unlabelled), strength=2 * float(torch.rand(())))
             targets = teach(large, batch)
         else:

@@ -139,7 +139,17 @@ class Predicates:
             and sentence.texts[phrase.stop] != "("
             and (mention is None or mention.kind != "GPE")
         ):
-            if len(edit.taken) <= _LONGEST_RELATIVE and all(donor.texts[word] != "," for word in edit.taken):
+            # A relative clause should say who someone is or what they did, not what they said or are doing.
+            is_aside = not is_form_of(donor.lowers[donor.root], vocabulary.ATTRIBUTING) and donor.tags[donor.root] in (
+                "VBD",
+                "VBN",
+                "VBZ",
+            )
+            if (
+                is_aside
+                and len(edit.taken) <= _LONGEST_RELATIVE
+                and all(donor.texts[word] != "," for word in edit.taken)
+            ):
                 pronoun = "who" if mention and mention.kind == "PERSON" else "which"
                 yield edit._replace(
                     kind="relative", start=phrase.stop, end=phrase.stop, before=(",", pronoun), after=(",",)
