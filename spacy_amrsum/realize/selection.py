@@ -22,8 +22,8 @@ Relations = Mapping[int, Sequence[tuple[int, int, int]]]
 
 _OUTDATED = 0.6
 _UNPREPARED = 0.5
-_FUSION_BONUS = 0.15
-_CUT_BONUS = 0.05
+_FUSION_BONUS = 0.08
+_CUT_BONUS = 0.02
 """Where the weights see little difference, a tighter or fused sentence reads more like a summary."""
 _REAL_CUT = 3
 _SLACK = 6
