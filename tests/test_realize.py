@@ -213,6 +213,16 @@ def test_two_fires_remain_two(entities_of):
     assert sorted(sentence.text for sentence in summarize(fires).sentences) == sorted(fires)
 
 
+def test_a_town_and_its_country_are_not_two_places():
+    early = {
+        "text": "An avalanche killed eight people in Austria. Snow buried the village of Galtuer.",
+        "date": "2026-02-23",
+    }
+    late = {"text": "The death toll in Galtuer rose to 16. Austria sent soldiers to the village.", "date": "2026-02-24"}
+    summary = summarize([early, late], 25).text
+    assert "16" in summary and "eight" not in summary
+
+
 def test_mentions_of_one_person_merge(entities_of):
     entities = entities_of(
         "Maria Kell visited the shelters. She promised aid. Residents thanked Kell.", "Maria Kell resigned."

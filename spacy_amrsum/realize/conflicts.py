@@ -9,7 +9,7 @@ import numpy as np
 from spacy_amrsum.planning.draft import Draft
 from spacy_amrsum.planning.phrases import Phrases
 from spacy_amrsum.planning.vectors import SentenceVectors
-from spacy_amrsum.realize.figures import Report, report_of
+from spacy_amrsum.realize.figures import Report, in_source, report_of
 
 _SAME_FACT = 0.55
 
@@ -44,10 +44,16 @@ def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report])
         for kind, value in report.counts.items():
             counting[draft.sentence, kind, value].append(index)
     sources = [sentence.source for sentence in phrases.topic.sentences]
+
+    def in_different_places(*pair: int) -> bool:
+        apart = sources[pair[0]] != sources[pair[1]]
+        first, second = (in_source(whole[index], phrases.topic, index) if apart else whole[index] for index in pair)
+        return first.is_elsewhere(second)
+
     for (one, kind, value), (other, other_kind, other_value) in combinations(counting, 2):
         # One article's two counts are of two things. Two articles' may be early and late.
         rivals = value == other_value or sources[one] != sources[other]
-        if kind == other_kind and one != other and rivals and not whole[one].is_elsewhere(whole[other]):
+        if kind == other_kind and one != other and rivals and not in_different_places(one, other):
             for index in counting[one, kind, value] + counting[other, kind, other_value]:
                 found[index].append(claim(one, other, kind))
     return found

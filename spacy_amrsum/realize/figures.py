@@ -53,6 +53,11 @@ def report_of(texts: Sequence[str]) -> Report:
     return Report(_counts(texts), frozenset(places), frozenset(names.values()))
 
 
+def in_source(report: Report, topic: Topic, sentence: int) -> Report:
+    """The report with all its source's names. "In Austria" and "in Galtür" may well be one place."""
+    return report._replace(names=topic.capitalized[topic.sentences[sentence].source])
+
+
 def _counts(texts: Sequence[str]) -> dict[str, float]:
     lowers = [text.lower() for text in texts]
     marks = [(word, _COUNTS[lower]) for word, lower in enumerate(lowers) if lower in _COUNTS]
@@ -88,13 +93,13 @@ class LatestFigures:
         leads = (index for own in topic.sentences_of for index in own[:_LEAD_SENTENCES])
         for index in {*leads, *sentences} if topic.spans_days else ():
             if (day := topic.day(index)) is not None:
-                report = report_of(topic.sentences[index].words.texts)
+                report = in_source(report_of(topic.sentences[index].words.texts), topic, index)
                 for kind in report.counts:
                     self._reports[kind].append((day, report))
 
     def outdated(self, sentence: int, report: Report) -> bool:
         """Whether later sources give other counts, and the last of them does not repeat this one."""
-        day = self.topic.day(sentence)
+        day, report = self.topic.day(sentence), in_source(report, self.topic, sentence)
         for kind, value in report.counts.items():
             later = [
                 (when, other.counts[kind])

@@ -45,6 +45,12 @@ class Topic:
             found[sentence.source].append(index)
         return found
 
+    @cached_property
+    def capitalized(self) -> list[frozenset[str]]:
+        """The capitalized words of each source."""
+        words = ({text for index in own for text in self.sentences[index].words.texts} for own in self.sentences_of)
+        return [frozenset(text for text in own if text[0].isupper()) for own in words]
+
     def day(self, sentence: int) -> int | None:
         return self.sources[self.sentences[sentence].source].day
 
