@@ -62,6 +62,8 @@ def texts_of(drafts_of):
         ("Owners who bought a scooter in May will get a refund.", "who bought a scooter in May"),
         ("The city banned smoking in restaurants.", "in restaurants"),
         ("The storm killed 30 people in Dunmere.", "in Dunmere"),
+        ("Engineers warned the board two years ago that the levee could fail.", "two years ago"),
+        ("The company recalled its older scooters in 2019.", "in 2019"),
         ("The batteries catch fire in hot weather.", "in hot weather"),
         (
             '"We told Kell, the mayor, about it on Monday (twice)," Pratt said.',

@@ -285,6 +285,12 @@ def _is_setting(sentence: Parsed, word: int, phrase: range) -> bool:
     if any(sentence.ents[w][2:] in _AMOUNTS and w not in phrase for w in clause_words(sentence, verb)):
         return False
     roles = _roles_into(sentence, verb, phrase)
+    # Without "two years ago" or "in 2019", an old event would read as part of the news.
+    if any(
+        sentence.lowers[w] in ("ago", "year", "years") or (len(sentence.texts[w]) == 4 and sentence.texts[w].isdigit())
+        for w in phrase
+    ):
+        return False
     # "In April last year" is one date, and half of it is another.
     if "time" in roles and any(
         sentence.ents[w][2:] in ("DATE", "TIME") and w not in phrase and sentence.lowers[w] not in vocabulary.WEEKDAYS
