@@ -7,14 +7,13 @@ import penman
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from thinc.api import Optimizer
 
 from spacy_amrsum.amr.entities import context_needed
 from spacy_amrsum.amr.graph import from_tree
 from spacy_amrsum.amr.parse import Annotated, Parser
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.pipeline.gold import with_penman
-from spacy_amrsum.pipeline.stage import Files, Stage
+from spacy_amrsum.pipeline.stage import Files, TrainableStage
 from spacy_amrsum.pipeline.views import amr_of
 from spacy_amrsum.pipeline.workspace import Workspace, add_parses
 from spacy_amrsum.text.sources import ensure_boundaries
@@ -24,11 +23,10 @@ from spacy_amrsum.text.words import Words, read_words
 _BATCH_DOCS = 256
 
 
-class AmrAnnotator(Stage):
+class AmrAnnotator(TrainableStage):
     """Parses the clusters' sentences, or every sentence of a Doc that has no clusters."""
 
     shipped = "parser"
-    is_trainable = True
     model = None
     """The parser has its own optimizer, so spaCy has no Thinc model to update."""
 
@@ -93,17 +91,9 @@ class AmrAnnotator(Stage):
             self.parser.initialize(_annotated(get_examples()))
             self.has_weights = True
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        self.ready()
+    def learn(self, examples: Iterable[Example]) -> float:
         sentences = _annotated(examples)
-        return self.finish_step(self.parser.update(sentences, self.learn_rate) if sentences else 0.0, None, losses)
+        return self.parser.update(sentences, self.learn_rate) if sentences else 0.0
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from spacy_amrsum.metrics.smatch import smatch_parts

@@ -8,10 +8,9 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from thinc.api import Optimizer
 
 from spacy_amrsum.pipeline.gold import with_gold
-from spacy_amrsum.pipeline.stage import Files, Stage
+from spacy_amrsum.pipeline.stage import Files, TrainableStage
 from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.planning import salience
 from spacy_amrsum.planning.clustering import Clusters, Evidence, Similarity
@@ -25,11 +24,10 @@ Selector = Callable[[Evidence, Similarity, int], Clusters]
 _FILE = "salience.safetensors"
 
 
-class SentenceClusterer(Stage):
+class SentenceClusterer(TrainableStage):
     """Weighs a topic's phrases, groups similar sentences, and keeps the salient groups."""
 
     shipped = "clusterer"
-    is_trainable = True
 
     def __init__(
         self,
@@ -88,21 +86,13 @@ class SentenceClusterer(Stage):
             self.salience.initialize(_supervised(get_examples()))
             self.has_weights = True
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        self.ready()
+    def learn(self, examples: Iterable[Example]) -> float:
         lessons = []
         for doc, gold in with_gold(examples):
             if gold.key not in self._lessons and len(phrases := Workspace.of(doc).phrases):
                 self._lessons[gold.key] = self.salience.lesson(phrases, gold.references, gold.weight)
             lessons += [self._lessons[gold.key]] if gold.key in self._lessons else []
-        return self.finish_step(self.salience.learn(lessons) if lessons else 0.0, sgd, losses)
+        return self.salience.learn(lessons) if lessons else 0.0
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """`salience_fit` is one less the squared error of the predicted shares, over their variance."""

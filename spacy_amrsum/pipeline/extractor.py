@@ -7,11 +7,10 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from thinc.api import Optimizer
 
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.planners import Planner
-from spacy_amrsum.pipeline.stage import Files, Stage
+from spacy_amrsum.pipeline.stage import Files, TrainableStage
 from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.planning import models
 from spacy_amrsum.text.store import pack
@@ -19,10 +18,8 @@ from spacy_amrsum.text.store import pack
 _FILE = "planner.safetensors"
 
 
-class AmrGraphExtractor(Stage):
+class AmrGraphExtractor(TrainableStage):
     """Scores the source graphs' nodes and edges, and decodes the summary graphs."""
-
-    is_trainable = True
 
     def __init__(self, name: str, planner: Planner, weights: str | None) -> None:
         super().__init__(name, weights)
@@ -40,21 +37,13 @@ class AmrGraphExtractor(Stage):
             self.model.initialize()
             self.has_weights = True
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        self.ready()
+    def learn(self, examples: Iterable[Example]) -> float:
         lessons = []
         for doc, gold in with_gold(examples):
             if gold.key not in self._lessons:
                 self._lessons[gold.key] = self.planner.lesson(Workspace.of(doc), gold)
             lessons.append(self._lessons[gold.key])
-        return self.finish_step(self.planner.learn(lessons) if lessons else 0.0, sgd, losses)
+        return self.planner.learn(lessons) if lessons else 0.0
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         rows = []

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import srsly
 from spacy.pipeline import Pipe
+from spacy.training import Example
 from thinc.api import Optimizer
 
 from spacy_amrsum.errors import AmrsumError
@@ -22,7 +23,6 @@ Files = dict[str, bytes]
 class Stage(Pipe):
     """Subclasses give `shipped`, `dump` and `restore` if they have weights."""
 
-    model: Any
     shipped = ""
     """The folder of the default weights, under `SHIPPED`."""
 
@@ -47,17 +47,6 @@ class Stage(Pipe):
         self.load()
         if not self.has_weights:
             raise AmrsumError(f"{self.name} has no weights: train it, or set weights to 'default' or a folder")
-
-    def finish_update(self, sgd: Optimizer) -> None:
-        self.model.finish_update(sgd)
-
-    def finish_step(self, loss: float, sgd: Optimizer | None, losses: dict[str, float] | None) -> dict[str, float]:
-        """The end of every `update`."""
-        if sgd:
-            self.finish_update(sgd)
-        losses = {} if losses is None else losses
-        losses[self.name] = losses.get(self.name, 0.0) + loss
-        return losses
 
     def _set(self, files: Files) -> None:
         if _MANIFEST in files and srsly.json_loads(files[_MANIFEST])["format"] > FORMAT:
@@ -97,6 +86,35 @@ class Stage(Pipe):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
+
+
+class TrainableStage(Stage):
+    """Subclasses give `learn`, and the Thinc `model` that spaCy's optimizer updates, if they have one."""
+
+    is_trainable = True
+    model: Any
+
+    def learn(self, examples: Iterable[Example]) -> float:
+        """Take in one batch, and return its loss."""
+        raise NotImplementedError
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        self.ready()
+        losses = {} if losses is None else losses
+        losses[self.name] = losses.get(self.name, 0.0) + self.learn(examples)
+        if sgd and self.model is not None:
+            self.finish_update(sgd)
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        self.model.finish_update(sgd)
 
 
 def _blank(cls: type[Stage]) -> Stage:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
+from spacy_amrsum.text.words import join_words
+
 
 class Piece(NamedTuple):
     """One written word. An added function word or mark has no sentence and no word: both are -1."""
@@ -55,7 +57,7 @@ class Draft(NamedTuple):
 
     @property
     def text(self) -> str:
-        return "".join([piece.text + " " if piece.space else piece.text for piece in self.pieces]).rstrip()
+        return join_words([piece.text for piece in self.pieces], [piece.space for piece in self.pieces])
 
     @classmethod
     def from_plain(cls, plain: Sequence[Any]) -> "Draft":

@@ -12,7 +12,6 @@ from spacy_amrsum.realize.scope import is_balanced
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import quotations
 
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
 _SHORTEST, _LONGEST = 6, 50
 _SAMPLED_SOURCES = 50
 
@@ -85,7 +84,7 @@ class Clarity:
     def of_parsed(self, sentence: Parsed, entities: Entities) -> float:
         """The doubt that holds for every draft of a sentence."""
         doubt, root = self.of_text(sentence.index), sentence.root
-        finite = sentence.tags[root] in _FINITE or sentence.children(root, "aux", "auxpass")
+        finite = sentence.tags[root] in vocabulary.FINITE_TAGS or sentence.children(root, "aux", "auxpass")
         if not finite or not sentence.children(root, "nsubj", "nsubjpass", "expl", "csubj"):
             doubt = max(doubt, 0.3 if self._is_personal else UNCLEAR)
         if _is_caption(sentence):

@@ -57,6 +57,7 @@ SEEKING = _words("seek want need demand request propose offer promise order call
 NEEDS_CONTENT = _words(
     "bill law plan proposal measure report study statement letter rule decision claim idea theory way system program"
 )
+FINITE_TAGS = _words("VBD VBZ VBP MD")
 WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
 MOVING_DAYS = _words("yesterday today tomorrow tonight")
 DAY_PARTS = _words("on early late earlier later last this morning afternoon evening night")

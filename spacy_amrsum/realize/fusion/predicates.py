@@ -15,7 +15,6 @@ from spacy_amrsum.realize.wording import dropped_words
 _LONGEST = 24
 _LONGEST_RELATIVE = 18
 _SAME_STATE_DAYS = 2
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
 
 
 class Predicates:
@@ -183,7 +182,7 @@ def _is_report(sentence: Parsed) -> bool:
 
 def _ends_cleanly(sentence: Parsed) -> bool:
     """Whether an added "and ..." could only belong to the main verb, and fall under no negation."""
-    later_verbs = any(tag in _FINITE for tag in sentence.tags[sentence.root + 1 :])
+    later_verbs = any(tag in vocabulary.FINITE_TAGS for tag in sentence.tags[sentence.root + 1 :])
     clauses = sentence.children(sentence.root, "conj", "ccomp", "xcomp")
     return (
         _is_plain(sentence) and is_asserted(sentence, sentence.root) and not (later_verbs or clauses or sentence.quotes)
