@@ -12,7 +12,7 @@ import systems
 import typer
 
 from spacy_amrsum import join_sources
-from spacy_amrsum.metrics.rouge import mean_f, rouge
+from spacy_amrsum.metrics.rouge import mean_f
 
 ABLATIONS = {
     "no relations": {"relation_share": 0.0},
@@ -40,7 +40,7 @@ def main(corpus: Path, words: int = 100, ablate: bool = False, baselines: bool =
         runs |= {"lexrank": systems.lexrank, "first sentences": systems.first_sentences}
     for name, run in runs.items():
         texts = [run(topic, words) for topic in topics]
-        scores = mean_f(rouge(text, topic["references"], words) for text, topic in zip(texts, topics, strict=True))
+        scores = mean_f((text, topic["references"], words) for text, topic in zip(texts, topics, strict=True))
         print(f"{name}: " + " / ".join(f"{100 * score:.2f}" for score in scores.values()), flush=True)
         if out:
             rows = (json.dumps({"id": topic["id"], "summary": text}) for topic, text in zip(topics, texts, strict=True))

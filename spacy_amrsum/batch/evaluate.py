@@ -8,8 +8,9 @@ from tqdm import tqdm
 from spacy_amrsum.batch.job import Job
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.formats.topics import TopicLine, read_corpus, read_lines
-from spacy_amrsum.metrics.rouge import mean_f, rouge
+from spacy_amrsum.metrics.rouge import mean_f
 from spacy_amrsum.summary.budget import DEFAULT_WORDS
+from spacy_amrsum.text.scripts import count_words
 
 
 def evaluate(job: Job, corpus: Path, summaries: Path | None) -> dict[str, float]:
@@ -20,11 +21,9 @@ def evaluate(job: Job, corpus: Path, summaries: Path | None) -> dict[str, float]
     else:
         texts = _matching(topics, summaries)
     cut = job.budget.max_words if job.budget.given() else DEFAULT_WORDS
-    scores = mean_f(
-        rouge(text, topic.fields["references"], cut, job.lang or "en")
-        for text, topic in zip(texts, topics, strict=True)
-    )
-    length = mean(len(text.split()) for text in texts)
+    lang = job.lang or (job.nlp.lang if job.pipeline else None) or "en"
+    scores = mean_f(((text, topic.fields["references"], cut) for text, topic in zip(texts, topics, strict=True)), lang)
+    length = mean(map(count_words, texts))
     return {name: round(100 * value, 2) for name, value in scores.items()} | {
         "mean-words": round(length, 2),
         "topics": len(topics),

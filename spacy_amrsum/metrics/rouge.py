@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import mean
+from unicodedata import normalize
 
 import Stemmer
 
+from spacy_amrsum.extras import needs_extra
 from spacy_amrsum.metrics.counts import Overlap
+from spacy_amrsum.text.scripts import UNIT, first_words, is_unspaced
 
 NAMES = ("rouge-1", "rouge-2", "rouge-su4")
 _WORD = re.compile(r"[^\W_]+")
@@ -16,7 +19,9 @@ _SKIP = 4
 
 
 def _grams(text: str, max_words: int | None, lang: str) -> tuple[Counter[object], ...]:
-    words = _WORD.findall(" ".join(text.split()[:max_words]).lower())
+    words = _WORD.findall(first_words(text, max_words).lower())
+    if is_unspaced(text):
+        words = [unit for word in words for unit in UNIT.findall(word)]
     if lang == "en":
         stemmer = Stemmer.Stemmer("porter")
         words = [stemmer.stemWord(word) if len(word) > 3 else word for word in words]
@@ -33,9 +38,30 @@ def rouge(
     return {name: sum((Overlap.of(own[n], grams[n]) for grams in theirs), Overlap()) for n, name in enumerate(NAMES)}
 
 
-def mean_f(scores: Iterable[dict[str, Overlap]]) -> dict[str, float]:
-    listed = list(scores)
-    return {name: mean(score[name].f for score in listed) if listed else 0.0 for name in NAMES}
+def mean_f(summaries: Iterable[tuple[str, Sequence[str], int | None]], lang: str = "en") -> dict[str, float]:
+    """The mean F1 of summaries, each with its references and its budget in words, as is usual for the language."""
+    rows = [
+        _vietnamese_f(summary, references)
+        if lang == "vi"
+        else {name: overlap.f for name, overlap in rouge(summary, references, words, lang).items()}
+        for summary, references, words in summaries
+    ]
+    return {name: mean(row[name] for row in rows) for name in (rows[0] if rows else ())}
+
+
+def _vietnamese_f(summary: str, references: Sequence[str]) -> dict[str, float]:
+    """As work on the AbMuSu task counts: distinct n-grams of pyvi's words, and nothing is cut."""
+    with needs_extra("vi"):
+        from pyvi import ViTokenizer
+
+    def grams(text: str) -> tuple[Counter[object], ...]:
+        plain = " ".join(normalize("NFC", text).replace("_", " ").split())
+        parts = (ViTokenizer.tokenize(plain).lower() if plain else "?").split(".")
+        words = " ".join(" ".join(part.split()) for part in parts if part).split(" ")
+        return Counter(set(words)), Counter(set(pairwise(words)))
+
+    own, theirs = grams(summary), [grams(reference) for reference in references]
+    return {name: mean(Overlap.of(own[n], other[n]).f for other in theirs) for n, name in enumerate(NAMES[:2])}
 
 
 def copied_share(summary: str, sources: Sequence[str], n: int) -> Overlap:

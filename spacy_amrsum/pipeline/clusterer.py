@@ -19,15 +19,15 @@ from spacy_amrsum.planning.phrases import Phrases
 from spacy_amrsum.realize.clarity import Clarity
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.text.store import stored
+from spacy_amrsum.text.topic import Topic
 
 Selector = Callable[[Evidence, Similarity, int], Clusters]
 _FILE = "salience.safetensors"
+_SHIPPED = {"en": "clusterer", "vi": "clusterer_vi"}
 
 
 class SentenceClusterer(TrainableStage):
     """Weighs a topic's phrases, groups similar sentences, and keeps the salient groups."""
-
-    shipped = "clusterer"
 
     def __init__(
         self,
@@ -38,11 +38,14 @@ class SentenceClusterer(TrainableStage):
         weights: str | None,
         budget: Budget,
         query: str | None,
+        lang: str,
+        background: bool,
     ) -> None:
         super().__init__(name, weights)
+        self.shipped = _SHIPPED.get(lang, "clusterer_neutral")
         self.selector, self.similarity, self.seed = selector, similarity, seed
         self.budget, self.query = budget, query
-        self.salience = salience.SalienceModel()
+        self.salience = salience.SalienceModel(background)
         self.model = self.salience.network
         self._lessons: dict[str, salience.Lesson] = {}
 
@@ -60,6 +63,7 @@ class SentenceClusterer(TrainableStage):
             if query and pull is None
             else []
         )
+        notes += _about_the_text(topic)
         work.set_salience(logits, np.ones(len(phrases)) if pull is None else pull)
         weights = salience.worth(phrases, *work.salience())
         clarity = Clarity(topic)
@@ -108,6 +112,20 @@ class SentenceClusterer(TrainableStage):
 
     def restore(self, files: Files) -> None:
         self.salience.from_bytes(files[_FILE])
+
+
+def _about_the_text(topic: Topic) -> Iterator[str]:
+    if topic.foreign:
+        source, code = next(iter(topic.foreign.items()))
+        which = f"source {topic.sources[source].id!r}" + f" and {len(topic.foreign) - 1} more" * (
+            len(topic.foreign) > 1
+        )
+        yield (
+            f"the settings are for English, but {which} seem{'s' * (len(topic.foreign) == 1)} to be in another "
+            f"language: pass --lang {code}, or lang={code!r} in Python"
+        )
+    if len(topic.sentences) > 1 and not topic.is_punctuated:
+        yield "most of the text has no full stops, so where its sentences end is a guess"
 
 
 def _supervised(examples: Iterable[Example]) -> Iterator[tuple[Phrases, Sequence[str], float]]:

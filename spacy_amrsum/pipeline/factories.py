@@ -45,6 +45,7 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
         "selector": _function("SalientClusters"),
         "similarity": _function("TfIdfCosine"),
         "seed": 0,
+        "background": True,
         "weights": "default",
     },
     "annotator": {"parser": _function("EmbeddedParser"), "weights": "default", "learn_rate": 0.001},
@@ -66,6 +67,7 @@ def make_clusterer(
     selector: Any,
     similarity: Any,
     seed: int,
+    background: bool,
     weights: str | None,
     max_words: int | None,
     max_sentences: int | None,
@@ -76,7 +78,8 @@ def make_clusterer(
     from spacy_amrsum.summary.budget import Budget
 
     set_extensions()
-    return SentenceClusterer(name, selector, similarity, seed, weights, Budget(max_words, max_sentences, ratio), query)
+    budget = Budget(max_words, max_sentences, ratio)
+    return SentenceClusterer(name, selector, similarity, seed, weights, budget, query, nlp.lang or "", background)
 
 
 @Language.factory(

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_amrsum.amr.graph import to_tree
-from spacy_amrsum.metrics.rouge import mean_f, rouge
+from spacy_amrsum.metrics.rouge import mean_f
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.stage import Stage
 from spacy_amrsum.pipeline.workspace import Workspace
@@ -47,11 +47,13 @@ class AmrRealizer(Stage):
         return doc
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        scores = [
-            rouge(doc._.summary.text, gold.references, Workspace.of(doc).budget.max_words, doc.lang_)
-            for doc, gold in with_gold(examples)
-        ]
-        return {name.replace("-", "_"): value for name, value in mean_f(scores).items()} if scores else {}
+        return score_summaries(examples)
+
+
+def score_summaries(examples: Iterable[Example]) -> dict[str, Any]:
+    pairs = list(with_gold(examples))
+    rows = ((doc._.summary.text, gold.references, Workspace.of(doc).budget.max_words) for doc, gold in pairs)
+    return {name.replace("-", "_"): f for name, f in mean_f(rows, pairs[0][0].lang_).items()} if pairs else {}
 
 
 def extract_sentences(doc: Doc, decoder: CoverageDecoder) -> Doc:

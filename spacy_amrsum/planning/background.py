@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spacy_amrsum.planning.phrases import Floats, Ints
+from spacy_amrsum.planning.phrases import Floats, Ints, Phrases
 
 ROWS = 2**19
 
@@ -29,3 +29,10 @@ def look_up(table: Floats, keys: Ints, total: float) -> tuple[Floats, Floats]:
     topics, in_sources, in_references = table[rows_of(keys)].astype(np.float64).clip(min=0).T
     frequency = np.log1p(topics.clip(max=total)) / np.log(2.0 + total)
     return frequency, np.log((in_references + 0.4) / (in_sources + 0.8))
+
+
+def from_stop_words(phrases: Phrases) -> tuple[Floats, Floats]:
+    """What `look_up` gives, as far as it can be had without a table."""
+    common = np.where(phrases.is_stop, 0.95, 0.3)
+    is_pair = np.arange(len(phrases)) >= phrases.singles
+    return common[phrases.first_parts] * np.where(is_pair, common[phrases.last_parts], 1.0), np.zeros(len(phrases))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from spacy_amrsum.text.words import join_words
+from spacy_amrsum.text.scripts import count_words
 
 
 class Piece(NamedTuple):
@@ -53,11 +53,11 @@ class Draft(NamedTuple):
 
     @property
     def words(self) -> int:
-        return sum([piece.space for piece in self.pieces[:-1]]) + 1
+        return count_words(self.text)
 
     @property
     def text(self) -> str:
-        return join_words([piece.text for piece in self.pieces], [piece.space for piece in self.pieces])
+        return "".join([text + " " if space else text for _, _, text, space in self.pieces]).rstrip()
 
     @classmethod
     def from_plain(cls, plain: Sequence[Any]) -> "Draft":

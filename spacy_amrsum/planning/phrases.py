@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
+from unicodedata import normalize
 from zlib import crc32
 
 import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
+from spacy_amrsum.planning.vietnamese import join_syllables
+from spacy_amrsum.text.scripts import READ_IN_UNITS, UNIT
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import quotations
 
@@ -32,8 +35,13 @@ def stems(lang: str, words: Iterable[str]) -> list[str]:
 
 def text_keys(lang: str, text: str) -> Ints:
     """The distinct keys of the phrases in a short text, such as a title or a reference."""
-    keys = word_keys(lang, _TERM.findall(text))
+    words = UNIT.findall(normalize("NFC", text)) if lang in READ_IN_UNITS else _TERM.findall(text)
+    keys = _keys(filter(None, stems(lang, _whole_words(lang, words))))
     return np.unique(np.concatenate([keys, pair_keys(keys[:-1], keys[1:])]))
+
+
+def _whole_words(lang: str, texts: list[str]) -> list[str]:
+    return join_syllables(texts) if lang == "vi" else texts
 
 
 def word_keys(lang: str, words: Iterable[str]) -> Ints:
@@ -69,7 +77,12 @@ class Phrases:
         self.topic = topic
         types: dict[str, int] = {}
         flat = np.array(
-            [types.setdefault(text, len(types)) for s in topic.sentences for text in s.words.texts], dtype=np.int64
+            [
+                types.setdefault(text, len(types))
+                for s in topic.sentences
+                for text in _whole_words(topic.lang, s.words.texts)
+            ],
+            dtype=np.int64,
         )
         terms = stems(topic.lang, types)
         self.lengths = np.array([len(sentence.words) for sentence in topic.sentences], dtype=np.int64)
@@ -93,7 +106,7 @@ class Phrases:
 
         self.of_words = np.full(len(flat), -1)
         self.of_words[places] = single_ids
-        capitalized = np.array([text[0].isupper() for text in types], dtype=bool)[used] & (words > 0)
+        capitalized = np.array([text[:1].isupper() for text in types], dtype=bool)[used] & (words > 0)
         quoted = self._quoted()[places]
         self.occurrences = Occurrences(
             np.concatenate([single_ids, len(singles) + pair_ids]),
@@ -115,7 +128,7 @@ class Phrases:
         return quoted
 
     def words_of(self, sentence: int) -> list[int]:
-        """The phrase of each word of a sentence, or -1 for punctuation."""
+        """The phrase of each word of a sentence, or -1 for punctuation and the later syllables of a word."""
         found: list[int] = self.of_words[self.offsets[sentence] : self.offsets[sentence + 1]].tolist()
         return found
 

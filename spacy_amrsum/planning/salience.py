@@ -27,13 +27,17 @@ class Lesson(NamedTuple):
 
 
 class SalienceModel:
-    def __init__(self) -> None:
+    def __init__(self, counts_phrases: bool = True) -> None:
+        """Without counts of its training topics' phrases, a model knows no language, and so suits any."""
+        self.counts_phrases = counts_phrases
         self.network = models.perceptron(WIDTH, 96, 32)
         self.table: Floats = np.zeros((0, 3))
         self.counted: dict[int, float] = {}
         """The weight of each topic in the table, by its fingerprint."""
 
     def _features(self, phrases: Phrases) -> Floats:
+        if not len(self.table):
+            return Statistics(phrases).features(*background.from_stop_words(phrases))
         return Statistics(phrases).features(*background.look_up(self.table, phrases.keys, sum(self.counted.values())))
 
     def logits(self, phrases: Phrases) -> Floats:
@@ -42,8 +46,8 @@ class SalienceModel:
     def initialize(self, topics: Iterable[tuple[Phrases, Sequence[str], float]]) -> None:
         """Start from nothing, with the background counts of these topics and their references."""
         self.network.initialize()
-        self.table, self.counted = background.empty_table(), {}
-        for phrases, references, weight in topics:
+        self.table, self.counted = background.empty_table() if self.counts_phrases else np.zeros((0, 3)), {}
+        for phrases, references, weight in topics if self.counts_phrases else ():
             if (fingerprint := _fingerprint(phrases, references)) not in self.counted:
                 self.counted[fingerprint] = weight
                 self._count(phrases, references, weight)
@@ -54,9 +58,10 @@ class SalienceModel:
     @contextmanager
     def as_unseen(self, phrases: Phrases, references: Sequence[str]) -> Iterator[None]:
         """Leave a training topic out of the background counts, so that it looks like a new one."""
-        rows = background.rows_of(phrases.keys)
+        weight = self.counted.get(_fingerprint(phrases, references))
+        rows = background.rows_of(phrases.keys[: None if weight else 0])
         saved = self.table[rows]
-        if weight := self.counted.get(_fingerprint(phrases, references)):
+        if weight:
             self._count(phrases, references, -weight)
         try:
             yield

@@ -9,6 +9,7 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import UNCLEAR, UNSAFE, Piece
 from spacy_amrsum.realize import vocabulary
 from spacy_amrsum.realize.scope import is_balanced
+from spacy_amrsum.text.scripts import is_unspaced
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import quotations
 
@@ -23,10 +24,6 @@ class Clarity:
         self._bare_names: dict[int, list[int]] = {}
 
     @cached_property
-    def _is_punctuated(self) -> bool:
-        return 2 * sum(sentence.complete for sentence in self.topic.sentences) > len(self.topic.sentences)
-
-    @cached_property
     def _is_personal(self) -> bool:
         """Whether the sources are people's own accounts, such as reviews, in which "I" is usual."""
         openings = [[self.topic.sentences[index].words for index in own[:4]] for own in self.topic.sentences_of]
@@ -34,6 +31,9 @@ class Clarity:
             any(not quotations(w) and not {"I", "i", "my", "My"}.isdisjoint(w.texts) for w in own) for own in openings
         ]
         return 2 * sum(personal) > len(personal)
+
+    def is_english(self, index: int) -> bool:
+        return self.topic.lang == "en" and self.topic.sentences[index].source not in self.topic.foreign
 
     def of_text(self, index: int) -> float:
         """The doubt about a sentence that its marks alone raise, in any language."""
@@ -43,15 +43,17 @@ class Clarity:
         speakerless = quotes and not any(text[0].isalnum() for word, text in enumerate(texts) if word not in spoken)
         if sentence.quoted or speakerless or not is_balanced(texts):
             return UNSAFE
-        if "?" in texts[-2:] or (self._is_punctuated and not sentence.complete):
+        if not {"?", "？"}.isdisjoint(texts[-2:]) or (self.topic.is_punctuated and not sentence.complete):
             return UNCLEAR
-        is_shouting = len(texts) > 3 and all(not text.islower() for text in texts) and texts[0].isupper()
+        is_shouting = (
+            len(texts) > 3 and texts[0].isupper() and not any(text.islower() or is_unspaced(text) for text in texts)
+        )
         return UNCLEAR if is_shouting else 0.3 * texts[0].islower()
 
     def of_whole(self, index: int) -> float:
         """The doubt about a sentence that is taken whole and unparsed."""
         doubt, words = self.of_text(index), self.topic.sentences[index].words
-        if self.topic.lang != "en":
+        if not self.is_english(index):
             return doubt
         spoken = {word for start, end in quotations(words) for word in range(start, end)}
         lowers = [text.lower() for word, text in enumerate(words.texts) if word not in spoken and text != "US"]

@@ -6,6 +6,7 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.amr.parser.morphology import NEGATIONS
 from spacy_amrsum.realize import vocabulary
 from spacy_amrsum.realize.vocabulary import is_form_of
+from spacy_amrsum.text.words import DOUBLE_QUOTES
 
 SURE = 0.65
 _BRACKETS = {"(": ")", "[": "]"}
@@ -13,7 +14,7 @@ _BRACKETS = {"(": ")", "[": "]"}
 
 def is_balanced(texts: Iterable[str]) -> bool:
     listed = list(texts)
-    quotes = sum(text in ('"', "“", "”", "„") for text in listed)
+    quotes = sum(text in DOUBLE_QUOTES for text in listed)
     joined = "".join(listed)
     return quotes % 2 == 0 and all(joined.count(a) == joined.count(b) for a, b in _BRACKETS.items())
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import Edit, Piece
 from spacy_amrsum.text.boundaries import CLOSERS, TERMINALS
+from spacy_amrsum.text.scripts import is_unspaced
 from spacy_amrsum.text.sentences import Sentence
 
 _TIGHT = frozenset([",", ".", ";", ":", "!", "?", ")", "'s", "’s"])
@@ -19,7 +20,9 @@ def whole(index: int, sentence: Sentence, lang: str = "en") -> list[Piece]:
     texts = sentence.words.texts
     if lang == "en":
         texts = [text if text.isascii() else text.translate(_PLAIN_MARKS) for text in texts]
-    return [Piece(index, word, *pair) for word, pair in enumerate(zip(texts, sentence.words.spaces, strict=True))]
+    pieces = [Piece(index, word, *pair) for word, pair in enumerate(zip(texts, sentence.words.spaces, strict=True))]
+    # A list item or a line of a transcript would run into the next sentence.
+    return _finished(pieces) if texts[-1][-1].isalnum() and not is_unspaced(texts[-1]) else pieces
 
 
 def added(text: str) -> Piece:
@@ -142,5 +145,5 @@ def _finished(written: list[Piece]) -> list[Piece]:
         written[-1] = written[-1]._replace(space=False)
         written.append(added("."))
     if written[0].text.islower():
-        written[0] = written[0]._replace(text=written[0].text[0].upper() + written[0].text[1:])
+        written[0] = written[0]._replace(text=written[0].text[0].title() + written[0].text[1:])
     return written

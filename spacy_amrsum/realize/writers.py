@@ -62,13 +62,21 @@ class Rewriter:
 
     def drafts(self, sentences: Sequence[int], worth: Worth) -> list[Draft]:
         doubts = {index: self.clarity.of_parsed(parsed, self.entities) for index, parsed in self.parsed.items()}
-        donors = [parsed for index, parsed in self.parsed.items() if self.fuse and doubts[index] < UNCLEAR]
+        # Rules cannot be trusted on what is not a well-formed English sentence.
+        sound = {
+            index
+            for index, parsed in self.parsed.items()
+            if doubts[index] < UNCLEAR and parsed.sentence.complete and self.clarity.is_english(index)
+        }
+        donors = [parsed for index, parsed in self.parsed.items() if self.fuse and index in sound]
         fuser = Fuser(self.entities, donors, self.clarity.is_shared)
         found: list[Draft] = []
         for index in sentences:
             doubt = doubts[index]
-            # Rules cannot be trusted on what is not a well-formed sentence.
-            for edits in self._versions(index, worth, fuser) if doubt < UNCLEAR else [[]]:
+            if not self.clarity.is_english(index):
+                found += WholeSentences(self.topic).drafts([index], worth)
+                continue
+            for edits in self._versions(index, worth, fuser) if index in sound else [[]]:
                 pieces = self.wording(index, edits)
                 own_doubt, needs = self.clarity.of_draft(pieces, self.parsed[index])
                 draft = Draft(index, edits, pieces, max(doubt, own_doubt), needs)

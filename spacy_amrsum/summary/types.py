@@ -1,5 +1,6 @@
 """What a summarizer returns."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ FORMAT = 1
 """The version of the JSON form."""
 
 SourceId = str | int
+_FULL_WIDTH_END = re.compile("[。！？」]")
 
 
 def _span(doc: Doc | None, start: int, end: int) -> Span | None:
@@ -89,7 +91,9 @@ class Summary:
 
     @property
     def text(self) -> str:
-        return " ".join(sentence.text for sentence in self.sentences)
+        # No space follows a Chinese or Japanese full stop.
+        texts = (sentence.text for sentence in self.sentences)
+        return "".join(text if _FULL_WIDTH_END.search(text[-3:]) else text + " " for text in texts).rstrip()
 
     def __str__(self) -> str:
         return self.text

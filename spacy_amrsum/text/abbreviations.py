@@ -2,7 +2,8 @@
 
 TITLES = frozenset(
     """Adm Amb Atty Brig Capt Cmdr Col Cpl Det Dr Fr Ft Gen Gov Hon Insp Lt Maj Messrs Mme Mr Mrs Ms
-    Msgr Mt Pfc Pres Prof Pvt Rep Reps Rev Sen Sens Sgt Spc St Ste Supt v vs""".split()
+    Msgr Mt Pfc Pres Prof Pvt Rep Reps Rev Sen Sens Sgt Spc St Ste Supt v vs
+    TP Tp TS ThS PGS GS BS KS LS TX""".split()
 )
 """These stand before a name, so a capital after them starts nothing."""
 

@@ -39,6 +39,12 @@ def paragraph_starts(words: Words, text: str, offset: int) -> list[int]:
     return sorted(start for start in starts if start < len(words))
 
 
+def line_starts(words: Words, text: str, offset: int) -> set[int]:
+    """The words that open a line of `text`, which starts at `offset` in the Doc."""
+    breaks = _LINE_BREAK.finditer(text, words.starts[0] - offset, words.ends[-1] - offset)
+    return {bisect_left(words.starts, offset + match.end()) for match in breaks}
+
+
 def _ends_sentence(line: str) -> bool:
     return line.rstrip("\"'”’)] ")[-1:] in TERMINALS
 
@@ -89,6 +95,8 @@ def sentence_starts(paragraph: Words) -> list[int]:
 def _trails(paragraph: Words, index: int, inside: set[int]) -> bool:
     """Whether this mark, after a full stop, still belongs to the sentence."""
     text = paragraph.texts[index]
+    if text in ("“", "「") and paragraph.texts[index - 1] in _UNSPACED_TERMINALS:
+        return False
     if text in CLOSERS:
         return not paragraph.spaces[index - 1] or index in inside
     return text == ";" or (text[0] in TERMINALS and text[-1] in TERMINALS)
@@ -103,7 +111,8 @@ def _is_boundary(texts: list[str], spaces: list[bool], stop: int, after: int) ->
     if mark[0] not in TERMINALS:  # an abbreviation or an initial
         if mark[:-1] in TITLES:
             return False
-        if after > stop + 1 or following in DOUBLE_QUOTES:
+        # German's tokenizer keeps the stop on a number, as in "3. März", but a year is no ordinal.
+        if after > stop + 1 or following in DOUBLE_QUOTES or (len(mark) == 5 and mark[:4].isdigit()):
             return not following[0].islower()
         return following in _OPENERS and not (len(mark) == 2 and following in ("A", "I"))
     previous = texts[stop - 1] if stop else ""
@@ -112,7 +121,8 @@ def _is_boundary(texts: list[str], spaces: list[bool], stop: int, after: int) ->
         return mark == "." and after == stop + 1 and spaces[stop] and len(previous) > 3
     if mark == ".":
         numbering = previous in ("No", "Nos", "no") and following[0].isdigit()
-        return not numbering and not (stop == 1 and previous.isdigit())
+        is_initial = len(previous) == 1 and previous.isupper() and not spaces[stop - 1] and following not in _OPENERS
+        return not numbering and not is_initial and not (stop == 1 and previous.isdigit())
     if mark in ("...", "…"):
         return following in _OPENERS
     return after == stop + 1 or _SPEECH_VERBS.isdisjoint(texts[after : after + 3])

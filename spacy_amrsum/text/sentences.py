@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from spacy_amrsum.text.boundaries import CLOSERS, TERMINALS, paragraph_starts, sentence_starts
+from spacy_amrsum.text.boundaries import CLOSERS, TERMINALS, line_starts, paragraph_starts, sentence_starts
 from spacy_amrsum.text.debris import is_debris, opening_debris
+from spacy_amrsum.text.unpunctuated import guessed_starts, lacks_punctuation
 from spacy_amrsum.text.words import Words, quotations
 
 
@@ -39,7 +40,7 @@ def split_source(
     if preset:
         pieces = _preset_pieces(words, preset)
     else:
-        pieces = _own_pieces(words, paragraph_starts(words, text, offset))
+        pieces = _own_pieces(words, text, offset)
     for piece, opens_paragraph, quoted in pieces:
         first_tokens.append(piece.tokens[0])
         end = len(piece) - (piece.texts[-1] == ";" and len(piece) > 1)
@@ -49,12 +50,17 @@ def split_source(
     return candidates, first_tokens
 
 
-def _own_pieces(words: Words, paragraphs: list[int]) -> Iterator[tuple[Words, bool, bool]]:
-    for first, last in pairwise([*paragraphs, len(words)]):
+def _own_pieces(words: Words, text: str, offset: int) -> Iterator[tuple[Words, bool, bool]]:
+    for first, last in pairwise([*paragraph_starts(words, text, offset), len(words)]):
         paragraph = words[first:last]
         quotes = quotations(paragraph)
         for start, end in pairwise([*sentence_starts(paragraph), len(paragraph)]):
-            yield paragraph[start:end], start == 0, _is_inside(quotes, start)
+            run = paragraph[start:end]
+            if lacks_punctuation(run):
+                for cut, stop in pairwise([*guessed_starts(run, line_starts(run, text, offset)), len(run)]):
+                    yield run[cut:stop], start + cut == 0, _is_inside(quotes, start + cut)
+            else:
+                yield run, start == 0, _is_inside(quotes, start)
 
 
 def _preset_pieces(words: Words, first_tokens: Sequence[int]) -> Iterator[tuple[Words, bool, bool]]:

@@ -1,19 +1,21 @@
 """Joining sources into one Doc, and finding their sentences."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 from typing import Any, NamedTuple
 
 import numpy as np
-from dateutil.parser import parse as parse_date
 from spacy.attrs import IDX, SENT_START
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span
+from spacy.util import get_words_and_spaces
 
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.summary.types import SourceId
+from spacy_amrsum.text.dates import readings
 from spacy_amrsum.text.sentences import split_source
 from spacy_amrsum.text.store import store, stored
 from spacy_amrsum.text.words import read_words, text_of
@@ -21,7 +23,7 @@ from spacy_amrsum.text.words import read_words, text_of
 SourceLike = str | Doc | Mapping[str, Any]
 MAX_CHARACTERS = 20_000_000
 MAX_SOURCES = 5000
-_NO_DATE = datetime(2000, 1, 1)
+_PART = re.compile(r"(?s).{1,10000}(?:\Z|(?<=[\n。]))|.{1,10000}")
 _SEPARATOR = "\n\n"
 
 
@@ -63,10 +65,10 @@ def join_sources(
         bodies.append(body)
         described.append(description)
     _check_size(described[-1].end if described else 0)
-    if all(isinstance(body, str) for body in bodies):
+    if (isinstance(nlp.tokenizer, Tokenizer) and all(isinstance(body, str) for body in bodies)) or not bodies:
         doc = nlp.tokenizer(_SEPARATOR.join(map(str, bodies)))
     else:
-        parts = [part for body in bodies for part in (nlp.tokenizer(_SEPARATOR), _as_doc(nlp, body))]
+        parts = [part for body in bodies for part in (Doc(nlp.vocab, [_SEPARATOR], [False]), _as_doc(nlp, body))]
         doc = Doc.from_docs(parts[1:], ensure_whitespace=False, exclude=["tensor", "user_data"])  # type: ignore[call-arg]
     presets = [isinstance(body, Doc) and len(body) > 1 and body.has_annotation("SENT_START") for body in bodies]
     ranges = token_ranges(doc, [(source.start, source.end) for source in described])
@@ -129,22 +131,35 @@ def _describe(source: object, index: int, start: int) -> tuple[str | Doc, Source
 
 
 def _day(date: object, name: SourceId) -> int | None:
-    if date is None or date == "":
+    if date is None or not str(date).strip():
         return None
-    try:
-        # Both ways, unless the year comes first: a guess at 02/03/2026 could make an early count the latest.
-        orders = {False, not str(date).strip()[:4].isdigit()}
-        (day,) = {
-            parse_date(str(date), default=_NO_DATE, dayfirst=first, ignoretz=True).toordinal() for first in orders
-        }
-    except (ValueError, OverflowError) as error:
-        raise AmrsumError(f"source {name!r} has the unclear date {date!r}: write it as YYYY-MM-DD") from error
-    return day
+    found = readings(date)
+    # A guess at 02/03/2026 could make an early count the latest.
+    if found is None or found[0] != found[1]:
+        raise AmrsumError(f"source {name!r} has the unclear date {date!r}: write it as YYYY-MM-DD")
+    return found[0].toordinal()
+
+
+def _tokenized(nlp: Language, text: str) -> Doc:
+    """A Doc with exactly this text."""
+    if isinstance(nlp.tokenizer, Tokenizer):
+        return nlp.tokenizer(text)
+    # Other tokenizers may refuse a long text, as Japanese's does, or drop whitespace, as Korean's does.
+    words: list[str] = []
+    spaces: list[bool] = []
+    for part in _PART.findall(text):
+        doc = nlp.tokenizer(part)
+        if len(part) == len(text) and text_of(doc) == text:
+            return doc
+        own_words, own_spaces = get_words_and_spaces([token.text for token in doc], part)
+        words += own_words
+        spaces += own_spaces
+    return Doc(nlp.vocab, words, spaces)
 
 
 def _as_doc(nlp: Language, body: str | Doc) -> Doc:
     if isinstance(body, str):
-        return nlp.tokenizer(body)
+        return _tokenized(nlp, body)
     if body.vocab is nlp.vocab:
         return body
     return Doc(nlp.vocab).from_bytes(body.to_bytes(exclude=["tensor", "user_data"]))

@@ -7,6 +7,8 @@ from functools import cache, cached_property
 from spacy.tokens import Doc
 from spacy.util import get_lang_class
 
+from spacy_amrsum.text.language import foreign_language
+from spacy_amrsum.text.scripts import count_words
 from spacy_amrsum.text.sentences import Sentence
 from spacy_amrsum.text.sources import Source, ensure_topic, token_ranges
 from spacy_amrsum.text.store import stored
@@ -25,17 +27,19 @@ class Topic:
     def of(cls, doc: Doc) -> "Topic":
         ensure_topic(doc)
         data = stored(doc)
-        all_words = read_words(doc, token_ranges(doc, [(start, end) for _, start, end, *_ in data["sentences"]]))
+        sources = [Source(*source) for source in data["sources"]]
+        all_words = read_words(doc, token_ranges(doc, [(source.start, source.end) for source in sources]))
         counts: Counter[int] = Counter()
         sentences = []
-        for (source, _, _, opens_paragraph, quoted), words in zip(data["sentences"], all_words, strict=True):
+        for source, start, end, opens_paragraph, quoted in data["sentences"]:
+            words = all_words[source].between(start, end)
             sentences.append(Sentence(source, counts[source], words, opens_paragraph, quoted))
             counts[source] += 1
-        return cls([Source(*source) for source in data["sources"]], sentences, doc.lang_, _stop_words(doc.lang_))
+        return cls(sources, sentences, doc.lang_, _stop_words(doc.lang_))
 
     @cached_property
     def word_count(self) -> int:
-        return sum(sum(sentence.words.spaces[:-1]) + 1 for sentence in self.sentences)
+        return sum(count_words(sentence.words.text) for sentence in self.sentences)
 
     @cached_property
     def sentences_of(self) -> list[list[int]]:
@@ -50,6 +54,18 @@ class Topic:
         """The capitalized words of each source."""
         words = ({text for index in own for text in self.sentences[index].words.texts} for own in self.sentences_of)
         return [frozenset(text for text in own if text[0].isupper()) for own in words]
+
+    @cached_property
+    def is_punctuated(self) -> bool:
+        return 2 * sum(sentence.complete for sentence in self.sentences) > len(self.sentences)
+
+    @cached_property
+    def foreign(self) -> dict[int, str]:
+        """Under English settings, the language of each source that is in another."""
+        if self.lang != "en":
+            return {}
+        found = (foreign_language([self.sentences[index] for index in own]) for own in self.sentences_of)
+        return {source: code for source, code in enumerate(found) if code}
 
     def day(self, sentence: int) -> int | None:
         return self.sources[self.sentences[sentence].source].day

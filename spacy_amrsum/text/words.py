@@ -6,7 +6,8 @@ need no map, and a Doc made by any pipeline is treated like one made by `join_so
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -14,13 +15,20 @@ from typing import Any
 from spacy.attrs import IDX, ORTH, SPACY
 from spacy.tokens import Doc
 
-from spacy_amrsum.text.abbreviations import ABBREVIATIONS
+from spacy_amrsum.text.abbreviations import ABBREVIATIONS, TITLES
+from spacy_amrsum.text.scripts import READ_IN_UNITS, UNIT
 
 _WIRE = {"``": '"', "''": '"', "`": "'", "_": "—", "--": "—", "---": "—", "&amp;": "&"}
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 _NO_SPACE_BEFORE = frozenset([",", ".", ";", ":", "!", "?", ")", "]", "%", "'s", "’s", "n't"])
 _NO_SPACE_AFTER = frozenset("([")
-DOUBLE_QUOTES = frozenset('"“”„«»')
+DOUBLE_QUOTES = frozenset('"“”„«»「」')
+# spaCy's tokenizer splits "town.The", but not "2026.The" or "homes!The".
+_TWO_SENTENCES = re.compile(r"""(.*[a-z\d%)])([.!?])(["”]?)([A-Z][a-z]+|A|I)""")
+
+
+_Entry = tuple[tuple[str, int], int, int]
+"""A cleaned text with its raw length, its offset, and its token."""
 
 
 @dataclass(slots=True)
@@ -41,6 +49,12 @@ class Words:
 
     def __getitem__(self, part: slice) -> "Words":
         return Words(self.texts[part], self.spaces[part], self.starts[part], self.ends[part], self.tokens[part])
+
+    def between(self, start: int, end: int) -> "Words":
+        """The words in a range of characters, as a sentence of their own."""
+        part = self[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
+        part.spaces[-1:] = [True] * bool(part.spaces)
+        return part
 
     @property
     def text(self) -> str:
@@ -67,19 +81,44 @@ def text_of(doc: Doc) -> str:
 def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
     """The words of each range of tokens."""
     ranges = list(ranges)
+    if doc.lang_ in READ_IN_UNITS:
+        return _read_units(doc, ranges)
     # One short range of a long Doc should not cost as much as the whole Doc.
     begin, finish = ranges[0] if len(ranges) == 1 and 20 * (ranges[0][1] - ranges[0][0]) < len(doc) else (0, len(doc))
     table = _columns(doc if finish - begin == len(doc) else doc[begin:finish], [ORTH, IDX])
     strings = doc.vocab.strings
     forms: dict[int, tuple[str, int]] = {}
+    glued: dict[int, list[str]] = {}
     result = []
     for first, last in ranges:
         orths, offsets = table[first - begin : last - begin].T.tolist()
         for orth in set(orths).difference(forms):
             raw = strings[orth]
             forms[orth] = (_clean(raw), len(raw))
-        result.append(_assemble([forms[orth] for orth in orths], offsets, first))
+            if not raw.isalpha() and (match := _TWO_SENTENCES.fullmatch(raw)) and match[1] not in TITLES:
+                glued[orth] = [part for part in match.groups() if part]
+        entries: Iterable[_Entry] = zip([forms[orth] for orth in orths], offsets, range(first, last), strict=True)
+        result.append(_assemble(_parted(entries, orths, glued) if glued else entries))
     return result
+
+
+def _parted(entries: Iterable[_Entry], orths: list[int], glued: dict[int, list[str]]) -> Iterator[_Entry]:
+    for (form, start, token), orth in zip(entries, orths, strict=True):
+        for part in [(text, len(text)) for text in glued[orth]] if orth in glued else [form]:
+            yield part, start, token
+            start += part[1]
+
+
+def _read_units(doc: Doc, ranges: list[tuple[int, int]]) -> list[Words]:
+    text = text_of(doc)
+    offsets = [*_columns(doc, [IDX])[:, 0].tolist(), len(text)]
+    return [
+        _assemble(
+            ((_clean(unit[0]), len(unit[0])), unit.start(), bisect_right(offsets, unit.start()) - 1)
+            for unit in UNIT.finditer(text, offsets[first], offsets[last])
+        )
+        for first, last in ranges
+    ]
 
 
 @lru_cache(maxsize=50_000)
@@ -88,14 +127,14 @@ def _clean(token: str) -> str:
     return _WIRE.get(visible) or unicodedata.normalize("NFC", visible)
 
 
-def _assemble(forms: list[tuple[str, int]], offsets: list[int], first_token: int) -> Words:
+def _assemble(entries: Iterable[_Entry]) -> Words:
     texts: list[str] = []
     spaces: list[bool] = []
     starts: list[int] = []
     ends: list[int] = []
     tokens: list[int] = []
     previous, end = "", -1
-    for token, ((text, length), start) in enumerate(zip(forms, offsets, strict=True), first_token):
+    for (text, length), start, token in entries:
         if not text:
             continue
         touches = start == end
@@ -138,7 +177,7 @@ def quotations(words: Words) -> list[tuple[int, int]]:
         if opened is not None:
             found.append((opened, index + 1))
             opened = None
-        elif index and not words.spaces[index - 1] and words.spaces[index]:
+        elif index and not words.spaces[index - 1] and words.spaces[index] and words.texts[index] != "「":
             found.append((-1, index + 1))
         else:
             opened = index

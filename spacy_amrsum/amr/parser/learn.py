@@ -18,6 +18,7 @@ class Batch(NamedTuple):
     lengths: Tensor
     types: Tensor
     styles: Tensor | None
+    context: Tensor | None = None
 
 
 class Targets(NamedTuple):
@@ -81,7 +82,7 @@ def _role_scores(network: Network, scores: NodeScores, linked: Tensor) -> Tensor
 
 @torch.no_grad()
 def teach(teacher: Network, batch: Batch) -> Targets:
-    words = teacher.read_words(batch.rows, batch.lengths, batch.types)
+    words = teacher.read_words(batch.rows, batch.lengths, batch.types, context=batch.context)
     lexical, heads = teacher.choose_lexical(words), words.heads.argmax(2)
     templates = teacher.score_templates(batch.rows, words, lexical)
     nodes = teacher.list_nodes(batch.rows, batch.lengths, lexical, templates.argmax(2))
@@ -108,7 +109,7 @@ def teach(teacher: Network, batch: Batch) -> Targets:
 
 def losses(network: Network, batch: Batch, targets: Targets) -> dict[str, Tensor]:
     """Each part's loss, per word of the batch."""
-    words = network.read_words(batch.rows, batch.lengths, batch.types, batch.styles)
+    words = network.read_words(batch.rows, batch.lengths, batch.types, batch.styles, batch.context)
     scores = network.read_nodes(words, targets.nodes)
     logits = {
         "lexical": words.lexical,

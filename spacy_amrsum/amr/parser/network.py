@@ -29,6 +29,8 @@ class Sizes(NamedTuple):
     concept: int = 64
     pair: int = 128
     dropout: float = 0.15
+    context: int = 0
+    """The width of a frozen encoder's vectors, for a teacher that reads them beside the words."""
 
 
 class WordScores(NamedTuple):
@@ -105,15 +107,16 @@ class PinnedLSTM(nn.Module):
 
 
 class Embeddings(nn.Module):
-    def __init__(self, words: int, width: int) -> None:
+    def __init__(self, words: int, width: int, hidden_share: float) -> None:
         super().__init__()
+        self.hidden_share = hidden_share
         self.words = _table(words, width)
         self.affixes = _table(labels.AFFIX_ROWS, width)
 
     def forward(self, rows: Tensor, types: Tensor | None, lengths: Tensor) -> Tensor:
         words = rows[..., labels.WORD]
         if self.training:  # teaches the affixes to stand in for unknown words
-            words = words * (torch.rand(words.shape, device=words.device) > 0.05)
+            words = words * (torch.rand(words.shape, device=words.device) > self.hidden_share)
         return torch.tanh(self.words(words) + self.affixes(rows[..., labels.AFFIX_COLUMNS]).sum(2))
 
 
@@ -134,7 +137,11 @@ class Network(nn.Module):
         """`inventory` is the lexicon's. `front` turns words into vectors, in place of our embeddings."""
         super().__init__()
         self.sizes = sizes
-        self.front = front or Embeddings(inventory["words"], sizes.embedding)
+        # A teacher that starts from trained weights only learns to use its context if words go missing.
+        self.front = front or Embeddings(inventory["words"], sizes.embedding, 0.35 if sizes.context else 0.05)
+        if sizes.context:
+            self.context = nn.Linear(sizes.context, sizes.embedding + 2 * sizes.hidden)
+            nn.init.zeros_(self.context.weight)
         # Corpora with conventions of their own train under another style than prediction's, 0.
         self.styles = nn.Embedding(STYLES, sizes.embedding, padding_idx=0)
         nn.init.zeros_(self.styles.weight)
@@ -174,13 +181,23 @@ class Network(nn.Module):
         self.template_bars = nn.Buffer(torch.tensor(barred), persistent=False)
 
     def read_words(
-        self, rows: Tensor, lengths: Tensor, types: Tensor | None = None, styles: Tensor | None = None
+        self,
+        rows: Tensor,
+        lengths: Tensor,
+        types: Tensor | None = None,
+        styles: Tensor | None = None,
+        context: Tensor | None = None,
     ) -> WordScores:
         vectors = self.dropout(self.front(rows, types, lengths))
         if styles is not None:
             vectors = vectors + self.styles(styles)[:, None]
+        beside: Tensor | float = 0.0
+        if self.sizes.context:
+            below, beside = self.context(self.dropout(context)).split([self.sizes.embedding, 2 * self.sizes.hidden], 2)
+            vectors = vectors + below
         one = torch.ones_like(vectors[..., :1])
-        states = self.dropout(self.word_lstm(torch.cat([vectors, one, -one], 2), lengths))
+        states = self.word_lstm(torch.cat([vectors, one, -one], 2), lengths)
+        states = self.dropout(states + beside if self.sizes.context else states)
         (kinds, wanted, rules, tags, ents, dependents, heads, distances, template, as_dependent, as_head) = (
             self.word_heads(states).split(self.word_widths, 2)
         )

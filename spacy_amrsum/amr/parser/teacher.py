@@ -14,11 +14,15 @@ _PIECES = 4
 
 
 class Pretrained(nn.Module):
-    def __init__(self, name: str, types: Sequence[str]) -> None:
-        """`types` are the corpus's distinct words. Their word pieces are looked up once."""
+    def __init__(self, name: str, types: Sequence[str], layers: int = 0) -> None:
+        """`types` are the corpus's distinct words. Their word pieces are looked up once.
+
+        With `layers`, only the encoder's first ones are kept.
+        """
         super().__init__()
         tokenizer = AutoTokenizer.from_pretrained(name)
-        self.encoder = AutoModel.from_pretrained(name, add_pooling_layer=False, dtype=torch.float32)
+        depth = {"num_hidden_layers": layers} if layers else {}
+        self.encoder = AutoModel.from_pretrained(name, add_pooling_layer=False, dtype=torch.float32, **depth)
         self.first, self.last, self.padding = (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id)
         split = tokenizer([" " + word for word in types], add_special_tokens=False)["input_ids"]
         kept = [(ids[:-1][: _PIECES - 1] + ids[-1:]) or [tokenizer.unk_token_id] for ids in split]
@@ -34,7 +38,8 @@ class Pretrained(nn.Module):
         vectors: Tensor = self.encoder.get_input_embeddings()(self.pieces.clamp(min=0)) * real
         return (vectors.sum(1) / real.sum(1)).detach()
 
-    def forward(self, rows: Tensor, types: Tensor, lengths: Tensor) -> Tensor:
+    def read_layers(self, types: Tensor, lengths: Tensor) -> Tensor:
+        """Each layer's vector for each word: the mean of its pieces'."""
         pieces = self.pieces[types]
         real = (pieces >= 0) & within(lengths, types)[..., None]
         places = real.flatten(1).cumsum(1) * real.flatten(1)
@@ -45,9 +50,12 @@ class Pretrained(nn.Module):
         ids.scatter_(1, ends[:, None], self.last)
         with torch.autocast(ids.device.type, torch.bfloat16, enabled=ids.is_cuda):
             layers = self.encoder(ids, within(ends + 1, ids), output_hidden_states=True).hidden_states
-        mixed = (torch.stack(layers).float() * (5 * self.mix).softmax(0)[:, None, None, None]).sum(0)
-        each = mixed.gather(1, places[..., None].expand(-1, -1, mixed.shape[2])).view(*real.shape, -1)
-        words = (each * real[..., None]).sum(2) / real.sum(2, keepdim=True).clamp(min=1)
+        shares = torch.zeros(*types.shape, ids.shape[1], device=types.device)
+        shares.scatter_add_(2, places.view(real.shape), real / real.sum(2, keepdim=True).clamp(min=1))
+        return shares @ torch.stack(layers).float()
+
+    def forward(self, rows: Tensor, types: Tensor, lengths: Tensor) -> Tensor:
+        words = (self.read_layers(types, lengths) * (5 * self.mix).softmax(0)[:, None, None, None]).sum(0)
         shape = self.affixes(rows[..., labels.AFFIX_COLUMNS].flatten(0, 1)[:, ::3]).view(*types.shape, -1)
         vectors: Tensor = self.project(nn.functional.layer_norm(words, words.shape[-1:])) + shape
         return vectors
