@@ -40,7 +40,7 @@ def main(corpus: Path, words: int = 100):
         }
         texts = {
             name: " ".join(
-                draft.text for draft, _ in Selection(writer, phrases, true, sentences)(BeamDecoder(), work.budget)
+                draft.text for draft, _ in Selection(writer, phrases, true, sentences, work.budget)(BeamDecoder())
             )
             for name, (writer, sentences) in stages.items()
         }

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from spacy_amrsum.api import summarize
+    from spacy_amrsum.batch.grouping import group
     from spacy_amrsum.errors import AmrsumError
     from spacy_amrsum.pipeline.factories import set_extensions
     from spacy_amrsum.pipeline.gold import sentence_example, topic_example
@@ -17,6 +18,7 @@ __all__ = [
     "Citation",
     "Summary",
     "SummarySentence",
+    "group",
     "join_sources",
     "sentence_example",
     "set_extensions",
@@ -26,6 +28,7 @@ __all__ = [
 
 _MODULES = {
     "summarize": "api",
+    "group": "batch.grouping",
     "AmrsumError": "errors",
     "set_extensions": "pipeline.factories",
     "join_sources": "text.sources",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from spacy_amrsum.pipeline.build import default_pipeline
+from spacy_amrsum.pipeline.build import Recipe, pipeline_for
 from spacy_amrsum.summary.types import Summary
 from spacy_amrsum.text.sources import SourceLike, join_sources
 
@@ -18,7 +18,7 @@ def summarize(
     method: str = "auto",
 ) -> Summary:
     """A summary of the sources, taken as one topic. The default budget is 100 words."""
-    nlp = default_pipeline(lang, method)
+    nlp = pipeline_for(Recipe(lang, method))
     summary: Summary = nlp(
         join_sources(nlp, sources, query=query, max_words=max_words, max_sentences=max_sentences, ratio=ratio)
     )._.summary

@@ -1,11 +1,13 @@
 """Which mentions are of one entity. A link is made only where there is no rival reading."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.amr.parsed import Entity, Parsed
+from spacy_amrsum.text.hints import NO_HINTS, Hints
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import join_words
 
@@ -75,16 +77,44 @@ def subject_pronoun(parsed: Parsed) -> int | None:
     return None
 
 
-def context_needed(topic: Topic, parsed: Mapping[int, Parsed]) -> set[int]:
+def context_needed(topic: Topic, parsed: Mapping[int, Parsed], hints: Hints = NO_HINTS) -> set[int]:
     """Other sentences that say who the people in these are, or that could be fused with them."""
     needed = set()
     for index, sentence in parsed.items():
-        if sentence.sentence.position and subject_pronoun(sentence) is not None:
+        if sentence.sentence.position and (pronoun := subject_pronoun(sentence)) is not None:
             needed.add(index - 1)
+            needed.update(_chained(topic, sentence, pronoun, hints)[:1])
         for kind, start, end in sentence.entities:
             if kind == "PERSON" and end - start == 1:
                 needed.update(place for place, _ in bearers(topic, sentence.sentence.source, sentence.texts[start])[:1])
     return (needed | set(_about_the_subjects(topic, parsed))) - set(parsed)
+
+
+def _chained(topic: Topic, sentence: Parsed, pronoun: int, hints: Hints) -> list[int]:
+    """The earlier sentences of its source in which a coreference component found the same person."""
+    chain = hints.chains.get(sentence.sentence.words.starts[pronoun], ())
+    return [
+        index
+        for index in (range(sentence.index - sentence.sentence.position, sentence.index) if chain else ())
+        if any(
+            topic.sentences[index].words.starts[0] <= start < topic.sentences[index].words.ends[-1]
+            for start, _ in chain
+        )
+    ]
+
+
+def _named(sentence: Parsed, hints: Hints) -> Iterator[tuple[Entity, str]]:
+    """The parser's entities, and other components' that have an id or that the parser missed. Each with its id."""
+    words, given = sentence.sentence.words, []
+    for start, offset in enumerate(words.starts if hints.entities else ()):
+        if offset in hints.entities:
+            stop, label, identity = hints.entities[offset]
+            entity = Entity(label if label in NAMED_KINDS else "ORG", start, bisect_left(words.starts, stop))
+            is_missed = all(sentence.ents[w] == "O" and sentence.tags[w] == "NNP" for w in range(start, entity.end))
+            if identity or (is_missed and label in NAMED_KINDS):
+                given.append((entity, identity))
+    own = [(e, "") for e in sentence.entities if all(e.end <= g.start or g.end <= e.start for g, _ in given)]
+    return iter(sorted(own + given, key=lambda pair: pair[0].start))
 
 
 def _about_the_subjects(topic: Topic, parsed: Mapping[int, Parsed]) -> list[int]:
@@ -117,15 +147,21 @@ def _about_the_subjects(topic: Topic, parsed: Mapping[int, Parsed]) -> list[int]
 
 
 class Entities:
-    def __init__(self, topic: Topic, parsed: Mapping[int, Parsed]) -> None:
-        self.topic, self.parsed = topic, parsed
+    def __init__(self, topic: Topic, parsed: Mapping[int, Parsed], hints: Hints = NO_HINTS) -> None:
+        self.topic, self.parsed, self.hints = topic, parsed, hints
         found = []
+        aliases: dict[str, list[int]] = defaultdict(list)
         for index, sentence in parsed.items():
-            for kind, *span in sentence.entities:
+            for (kind, *span), identity in _named(sentence, hints):
                 start, end = _name_words(sentence, *span)
                 if kind in NAMED_KINDS and not sentence.texts[start].islower():
                     text = join_words(sentence.texts[start:end], sentence.spaces[start:end])
+                    aliases[identity].append(len(found))
                     found.append(Mention(index, start, end, kind, text, text))
+        for places in (places for identity, places in aliases.items() if identity):
+            fullest = max(sorted(found[place].text for place in places), key=len)
+            for place in places:
+                found[place] = found[place]._replace(entity=fullest)
         self._longer: dict[str, list[Mention]] = defaultdict(list)
         for mention in sorted(found):
             if " " in mention.text and mention.kind in ("PERSON", "ORG"):
@@ -134,7 +170,7 @@ class Entities:
         """For a surname or an acronym, the mention in its source that spells it out."""
         self.mentions: dict[int, list[Mention]] = {index: [] for index in parsed}
         for mention in found:
-            if full := self._full_form(mention):
+            if mention.entity == mention.text and (full := self._full_form(mention)):
                 mention = mention._replace(entity=full.text)
                 self.full_forms[mention] = full
             self.mentions[mention.sentence].append(mention)
@@ -195,7 +231,20 @@ class Entities:
         return any(pattern.search(words.text) for words in sentences if any(surname in text for text in words.texts))
 
     def _antecedent(self, sentence: Parsed, pronoun: int) -> Mention | None:
-        """The only person in the sentence before, if that person is also its subject."""
+        """Whom a coreference component names, if one has run. Else the only person in the sentence before."""
+        if chain := self.hints.chains.get(sentence.sentence.words.starts[pronoun]):
+            ends = {end for _, end in chain}
+            named = [
+                mention
+                for index in _chained(self.topic, sentence, pronoun, self.hints)
+                for mention in self.mentions.get(index, ())
+                if mention.kind == "PERSON" and self.parsed[index].sentence.words.ends[mention.end - 1] in ends
+            ]
+            return named[0] if len({mention.entity for mention in named}) == 1 else None
+        return self._only_person_before(sentence, pronoun)
+
+    def _only_person_before(self, sentence: Parsed, pronoun: int) -> Mention | None:
+        """That person must also be the subject."""
         before = self.parsed.get(sentence.index - 1)
         if before is None or not sentence.sentence.position or before.sentence.quoted:
             return None

@@ -29,6 +29,10 @@ class Parse(NamedTuple):
         return cls(Graph.from_plain(graph), Syntax(*syntax), confidence)
 
 
+class StandIn(Parse):
+    """The embedded parser's parse, in place of another parser's that failed."""
+
+
 class Tokens(Protocol):
     @property
     def texts(self) -> Sequence[str]: ...

@@ -1,27 +1,86 @@
 """Summarizing a file of topics, in order."""
 
-import json
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Any, TextIO
 
 from tqdm import tqdm
 
-from spacy_amrsum.batch.job import Job
-from spacy_amrsum.formats.topics import read_topics
+from spacy_amrsum.batch.cluster import dask_workers
+from spacy_amrsum.batch.job import Job, Row
+from spacy_amrsum.batch.journal import identity, open_journal
+from spacy_amrsum.batch.workers import local_workers, rows_in_order
+from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.formats.output import check_output, open_output
+from spacy_amrsum.formats.topics import TopicLine, read_topics, to_line
 
 
-def to_line(row: dict[str, Any]) -> str:
-    # Half a surrogate pair in an id cannot be written as UTF-8, but it can as a JSON escape.
-    return json.dumps(row, ensure_ascii=False).encode(errors="backslashreplace").decode() + "\n"
+@dataclass
+class Tally:
+    topics: int = 0
+    resumed: int = 0
+    failed: int = 0
+    first_error: str = ""
+    noted: int = 0
+    first_note: str = ""
+
+    def add(self, row: Row) -> None:
+        self.topics += 1
+        if "error" in row:
+            self.failed, self.first_error = self.failed + 1, self.first_error or row["error"]
+        if row.get("notes"):
+            self.noted, self.first_note = self.noted + 1, self.first_note or row["notes"][0]
 
 
-def run_batch(job: Job, topics: Path, output: TextIO) -> tuple[int, list[str]]:
-    """Returns how many topics there were, and the error of each that failed."""
-    job.nlp("")  # settings that no topic could run with fail here, once
-    count, errors = 0, []
-    for line in tqdm(read_topics(topics), unit=" topics", disable=False, mininterval=1):
-        row = job.row(line)
-        output.write(to_line(row))
-        count += 1
-        errors += [row["error"]] if "error" in row else []
-    return count, errors
+def run_batch(
+    job: Job,
+    topics: Path,
+    output: Path | None,
+    workers: int | None = None,
+    dask: str | None = None,
+    timeout: float = 600.0,
+    overwrite: bool = False,
+) -> Tally:
+    topics.stat()
+    tally, lines = Tally(), read_topics(topics)
+    with ExitStack() as stack:
+        if output:
+            check_output(output, [topics])
+        # The pipeline is known to load before an old output is touched.
+        pool = stack.enter_context(
+            dask_workers(job, dask, workers, timeout) if dask else local_workers(job, workers or 1, timeout)
+        )
+        first = next(lines, None)
+        lines = chain([first] if first else [], lines)
+        write: Callable[[Row], object]
+        if output and (output.is_file() or not output.exists()):
+            journal = stack.enter_context(open_journal(output, identity(job, topics), overwrite))
+            _skip_done(journal.rows(), lines, tally, output)
+            write = journal.append
+        else:
+            stream = stack.enter_context(open_output(output, [topics]))
+            write = lambda row: print(to_line(row), end="", file=stream, flush=True)  # noqa: E731
+        with tqdm(total=_count(topics), initial=tally.topics, unit=" topics", mininterval=1, smoothing=0.05) as bar:
+            for row in rows_in_order(pool, lines):
+                write(row)
+                tally.add(row)
+                bar.update()
+    return tally
+
+
+def _count(topics: Path) -> int | None:
+    if not topics.is_file():
+        return None
+    with topics.open("rb") as lines:
+        return sum(1 for line in lines if line.strip(b" \t\r\n\0"))
+
+
+def _skip_done(rows: Iterator[Row], lines: Iterator[TopicLine], tally: Tally, output: Path) -> None:
+    for row in rows:
+        line = next(lines, None)
+        if line is None or str(line.id) != str(row.get("id")):
+            raise AmrsumError(f"{output}, line {tally.topics + 1} is not the row of that topic: was the file edited?")
+        tally.add(row)
+    tally.resumed = tally.topics

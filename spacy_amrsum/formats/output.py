@@ -10,16 +10,20 @@ from typing import TextIO
 from spacy_amrsum.errors import AmrsumError
 
 
+def check_output(path: Path, inputs: Iterable[Path]) -> None:
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise AmrsumError(f"{path} is an input: choose another file for the output")
+    if not path.parent.is_dir():
+        raise AmrsumError(f"cannot write {path}: there is no folder {path.parent}")
+
+
 @contextmanager
 def open_output(path: Path | None, inputs: Iterable[Path]) -> Iterator[TextIO]:
     """Standard output, or a file that takes the place of `path` only once it is complete."""
     if path is None:
         yield sys.stdout
         return
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-        raise AmrsumError(f"{path} is an input: choose another file for the output")
-    if not path.parent.is_dir():
-        raise AmrsumError(f"cannot write {path}: there is no folder {path.parent}")
+    check_output(path, inputs)
     if path.exists() and not path.is_file():  # such as /dev/null, which must not be replaced
         with path.open("w", encoding="utf-8") as device:
             yield device

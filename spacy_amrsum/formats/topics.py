@@ -1,5 +1,6 @@
 """TOPICS.jsonl: one topic a line."""
 
+import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,18 +17,44 @@ class TopicLine(NamedTuple):
     error: str | None = None
 
 
+def to_line(row: dict[str, Any]) -> str:
+    # Half a surrogate pair in an id cannot be written as UTF-8, but it can as a JSON escape.
+    return json.dumps(row, ensure_ascii=False, default=str).encode(errors="backslashreplace").decode() + "\n"
+
+
+def as_topic(fields: dict[str, Any]) -> dict[str, Any]:
+    """A line of the AbMuSu corpus in our form, with each lead as its source's first paragraph. Others pass as they are."""
+    documents = fields.get("single_documents")
+    if not isinstance(documents, list) or not all(isinstance(document, dict) for document in documents):
+        return fields
+    sources = [
+        {
+            "text": "\n".join(
+                filter(None, (str(document.get(key) or "").strip() for key in ("anchor_text", "raw_text")))
+            ),
+            "title": str(document.get("title") or "").strip(),
+        }
+        for document in documents
+    ]
+    others = {key: value for key, value in fields.items() if key not in ("single_documents", "summary")}
+    return others | {"sources": sources} | ({"references": [fields["summary"]]} if fields.get("summary") else {})
+
+
 def read_lines(path: Path) -> Iterator[TopicLine]:
     """Each line that is not blank, with what is wrong with it, if anything is."""
-    with path.open("rb") as lines:
+    with path.open("rb") as raw:
+        lines = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), "surrogateescape")
         for number, line in enumerate(lines, 1):
-            if line.removeprefix(b"\xef\xbb\xbf").strip():
+            if line := line.lstrip("\ufeff").strip():
                 try:
-                    fields = json.loads(line.decode("utf-8-sig"))
+                    fields = json.loads(line.encode())
                     problem = None if isinstance(fields, dict) else "not a JSON object"
-                except UnicodeDecodeError:
+                except UnicodeError:
                     problem = "not UTF-8: save the file as UTF-8"
                 except json.JSONDecodeError as error:
                     problem = f"not JSON: {error.msg} at column {error.pos + 1}"
+                except (RecursionError, ValueError) as error:
+                    problem = f"not JSON that can be read: {error}"
                 if problem:
                     yield TopicLine(number, number, {}, f"{path}, line {number}: {problem}")
                 else:
@@ -36,6 +63,7 @@ def read_lines(path: Path) -> Iterator[TopicLine]:
 
 def read_topics(path: Path) -> Iterator[TopicLine]:
     for line in read_lines(path):
+        line = line._replace(fields=as_topic(line.fields))
         if line.error is None and not isinstance(line.fields.get("sources"), list):
             line = line._replace(error=f"{path}, line {line.number}: 'sources' must be a list")
         yield line

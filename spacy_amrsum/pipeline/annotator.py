@@ -1,26 +1,31 @@
 """The `amr_annotator` component."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import penman
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import minibatch
 
 from spacy_amrsum.amr.entities import context_needed
 from spacy_amrsum.amr.graph import from_tree
-from spacy_amrsum.amr.parse import Annotated, Parser
+from spacy_amrsum.amr.parse import Annotated, Parser, StandIn
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.pipeline.gold import with_penman
 from spacy_amrsum.pipeline.stage import Files, TrainableStage
 from spacy_amrsum.pipeline.views import amr_of
-from spacy_amrsum.pipeline.workspace import Workspace, add_parses
+from spacy_amrsum.pipeline.workspace import TOPICS_AT_ONCE, Workspace, add_parses, range_key
+from spacy_amrsum.text.hints import hints_of
 from spacy_amrsum.text.sources import ensure_boundaries
-from spacy_amrsum.text.store import stored
+from spacy_amrsum.text.store import store, stored
 from spacy_amrsum.text.words import Words, read_words
 
 _BATCH_DOCS = 256
+_MOSTLY = 0.8
 
 
 class AmrAnnotator(TrainableStage):
@@ -33,50 +38,36 @@ class AmrAnnotator(TrainableStage):
     def __init__(self, name: str, parser: Parser, weights: str | None, learn_rate: float) -> None:
         super().__init__(name, weights)
         self.parser, self.learn_rate = parser, learn_rate
+        described = [getattr(parser, "name", None), None if weights == "default" else weights]
+        self.signature = " ".join(filter(None, described)) or None
+        """What tells this annotator's graphs from another's. The default's is None."""
 
     def __call__(self, doc: Doc) -> Doc:
-        if "clusters" not in stored(doc):
-            self._annotate_all([doc])
-            return doc
-        work = Workspace.of(doc)
-        pool = work.pool(self.name)
-        self.annotate(work, pool)
-        context = sorted(context_needed(work.topic, work.parsed(pool)))
-        self.annotate(work, context)
-        work.set(context=context)
+        self.process([doc])
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = _BATCH_DOCS) -> Iterator[Doc]:
-        waiting: list[Doc] = []
-        for doc in stream:
-            waiting.append(doc)
-            # A topic's sentences fill batches by themselves.
-            if "clusters" in stored(doc) or len(waiting) >= min(batch_size, _BATCH_DOCS):
-                yield from self._finish(waiting)
-                waiting = []
-        yield from self._finish(waiting)
+        for is_topic, docs in groupby(stream, lambda doc: "clusters" in stored(doc)):
+            for batch in minibatch(docs, max(min(batch_size, TOPICS_AT_ONCE if is_topic else _BATCH_DOCS), 1)):
+                yield from self._processed(batch)
 
-    def _finish(self, docs: list[Doc]) -> list[Doc]:
-        try:
-            self._annotate_all([doc for doc in docs if "clusters" not in stored(doc)])
-            return [self(doc) if "clusters" in stored(doc) else doc for doc in docs]
-        except Exception as error:
-            self.get_error_handler()(self.name, self, docs, error)
-            return []
+    def process(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            # Another annotator's graphs are not this one's.
+            if stored(doc).get("parser") != self.signature:
+                store(doc, parser=self.signature, parses=None, stand_ins=None)
+        topics = [Workspace.of(doc) for doc in docs if "clusters" in stored(doc)]
+        others = [(doc, _sentences(doc)) for doc in docs if "clusters" not in stored(doc)]
+        self._parse(others + [_unparsed(work, work.pool(self.name)) for work in topics])
+        for work in topics:
+            work.set(context=sorted(context_needed(work.topic, work.parsed(work.pool(self.name)), hints_of(work.doc))))
+        self._parse([_unparsed(work, stored(work.doc)["context"]) for work in topics])
+        self._report(docs)
 
     def annotate(self, work: Workspace, sentences: Sequence[int]) -> None:
         """Parse those of a topic's sentences that have no parse yet."""
-        done = work.parsed(sentences)
-        missing = [work.topic.sentences[index].words for index in sentences if index not in done]
-        self._parse([(work.doc, missing)])
-
-    def _annotate_all(self, docs: Sequence[Doc]) -> None:
-        jobs = []
-        for doc in docs:
-            ensure_boundaries(doc)
-            sentences = read_words(doc, [(span.start, span.end) for span in doc.sents] if len(doc) else [])
-            jobs.append((doc, [words for words in sentences if len(words)]))
-        self._parse(jobs)
+        work.set(parser=self.signature)
+        self._parse([_unparsed(work, sentences)])
 
     def _parse(self, jobs: Sequence[tuple[Doc, list[Words]]]) -> None:
         if other := next((doc.lang_ for doc, _ in jobs if doc.lang_ not in ("en", "")), None):
@@ -84,7 +75,24 @@ class AmrAnnotator(TrainableStage):
         self.ready()
         parses = iter(self.parser([words for _, sentences in jobs for words in sentences]))
         for doc, sentences in jobs:
-            add_parses(doc, sentences, [next(parses) for _ in sentences])
+            own = [next(parses) for _ in sentences]
+            add_parses(doc, sentences, own)
+            failed = [range_key(words) for words, p in zip(sentences, own, strict=True) if isinstance(p, StandIn)]
+            if failed:
+                store(doc, stand_ins=sorted({*stored(doc).get("stand_ins", ()), *failed}))
+
+    def _report(self, docs: Sequence[Doc]) -> None:
+        counts = [(len(stored(doc).get("stand_ins", ())), len(stored(doc).get("parses", ()))) for doc in docs]
+        for doc, (failed, total) in zip(docs, counts, strict=True):
+            if failed and "notes" in stored(doc):
+                store(doc, notes=list(dict.fromkeys([*stored(doc)["notes"], stand_in_note(failed, total)])))
+        if sum(failed for failed, _ in counts) > _MOSTLY * sum(total for _, total in counts):
+            warnings.warn(
+                "NEARLY ALL OF AMRLIB'S GRAPHS FAILED OUR CHECKS, so the embedded parser's were used: "
+                "is the model trained?",
+                RuntimeWarning,
+                stacklevel=1,
+            )
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         if not self.has_weights:
@@ -116,6 +124,23 @@ class AmrAnnotator(TrainableStage):
 
     def restore(self, files: Files) -> None:
         self.parser.from_files(files)
+
+
+def stand_in_note(failed: int, total: int) -> str:
+    return (
+        f"amrlib's parser failed our checks on {failed} of {total} sentences, which have the embedded parser's graphs"
+    )
+
+
+def _sentences(doc: Doc) -> list[Words]:
+    ensure_boundaries(doc)
+    sentences = read_words(doc, [(span.start, span.end) for span in doc.sents] if len(doc) else [])
+    return [words for words in sentences if len(words)]
+
+
+def _unparsed(work: Workspace, sentences: Sequence[int]) -> tuple[Doc, list[Words]]:
+    done = work.parsed(sentences)
+    return work.doc, [work.topic.sentences[index].words for index in sentences if index not in done]
 
 
 def _annotated(examples: Iterable[Example]) -> list[Annotated]:

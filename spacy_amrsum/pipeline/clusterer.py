@@ -71,7 +71,7 @@ class SentenceClusterer(TrainableStage):
         if budget.keeps_everything:
             clusters = [own_sentences for own_sentences in topic.sentences_of if own_sentences]
         else:
-            evidence = Evidence(phrases, weights, trust, budget.words(topic.word_count))
+            evidence = Evidence(phrases, weights, trust, budget.words(topic.word_count if budget.ratio else 0))
             clusters = self.selector(evidence, self.similarity, self.seed)
         work.set(
             clusters=clusters,

@@ -30,28 +30,36 @@ def set_extensions() -> None:
 
     It does not run on import: names such as `summary` stay free for users who never ask for ours.
     """
-    for name in ("sentence_clusters", "source_graphs", "summary_graphs", "summary"):
+    for name in ("sentence_clusters", "source_graphs", "summary_graphs", "summary", "summaries"):
         Doc.set_extension(name, getter=_View(name), force=True)
     Span.set_extension("amr", getter=_View("amr_of"), force=True)
 
 
-def _function(name: str) -> dict[str, str]:
-    return {"@misc": f"spacy_amrsum.{name}.v1"}
+def function(name: str, /, **arguments: Any) -> dict[str, Any]:
+    """The config of one of our registered functions."""
+    return {"@misc": f"spacy_amrsum.{name}.v1", **arguments}
 
 
 _REQUEST = {"max_words": None, "max_sentences": None, "ratio": None, "query": None}
 _DEFAULTS: dict[str, dict[str, Any]] = {
     "clusterer": {
-        "selector": _function("SalientClusters"),
-        "similarity": _function("TfIdfCosine"),
+        "selector": function("SalientClusters"),
+        "similarity": function("TfIdfCosine"),
         "seed": 0,
         "background": True,
         "weights": "default",
     },
-    "annotator": {"parser": _function("EmbeddedParser"), "weights": "default", "learn_rate": 0.001},
+    "annotator": {"parser": function("EmbeddedParser"), "weights": "default", "learn_rate": 0.001},
     "merger": {"careful": True},
-    "extractor": {"planner": _function("CoveragePlanner"), "weights": "default"},
-    "realizer": {"realizer": _function("SourceWords")},
+    "extractor": {"planner": function("CoveragePlanner"), "weights": "default"},
+    "realizer": {"realizer": function("SourceWords")},
+    "ranker": {
+        "encoder": function("OwnEncoder"),
+        "network": function("GraphAttention"),
+        "rank": True,
+        "encoder_share": 0.05,
+        "weights": "default",
+    },
 }
 
 
@@ -138,18 +146,71 @@ def make_realizer(nlp: Language, name: str, realizer: Any) -> Any:
     return AmrRealizer(name, realizer)
 
 
+def _ranker(
+    nlp: Language,
+    name: str,
+    encoder: Any,
+    network: Any,
+    rank: bool,
+    encoder_share: float,
+    weights: str | None,
+    clusterer: Any = None,
+) -> Any:
+    from spacy_amrsum.extras import needs_extra
+
+    with needs_extra("transformers"):
+        from spacy_amrsum.pipeline.ranker import SubgraphRanker
+        from spacy_amrsum.ranker.model import RankerModel
+
+    return SubgraphRanker(
+        name, RankerModel(encoder(), network, encoder_share), rank, weights, nlp.lang or "", clusterer
+    )
+
+
+@Language.factory(
+    "subgraph_ranker",
+    default_config={**deepcopy(_DEFAULTS["ranker"]), "clusterer": deepcopy(_DEFAULTS["clusterer"]), **_REQUEST},
+    assigns=["doc._.sentence_clusters", "doc._.summary"],
+    default_score_weights=_ROUGE,
+)
+def make_ranker(
+    nlp: Language,
+    name: str,
+    encoder: Any,
+    network: Any,
+    rank: bool,
+    encoder_share: float,
+    weights: str | None,
+    clusterer: dict[str, Any],
+    max_words: int | None,
+    max_sentences: int | None,
+    ratio: float | int | None,
+    query: str | None,
+) -> Any:
+    _check_block(name, "clusterer", clusterer)
+    request = {"max_words": max_words, "max_sentences": max_sentences, "ratio": ratio, "query": query}
+    own = make_clusterer(nlp, f"{name}.clusterer", **clusterer | request)
+    return _ranker(nlp, name, encoder, network, rank, encoder_share, weights, own)
+
+
+def _check_block(name: str, stage: str, block: dict[str, Any]) -> None:
+    if unknown := sorted(block.keys() - _DEFAULTS[stage].keys()):
+        raise AmrsumError(f"{name}.{stage} has no setting {unknown[0]!r}: it has {', '.join(_DEFAULTS[stage])}")
+
+
 _MAKERS: dict[str, Callable[..., Any]] = {
     "clusterer": make_clusterer,
     "annotator": make_annotator,
     "merger": make_merger,
     "extractor": make_extractor,
     "realizer": make_realizer,
+    "ranker": _ranker,
 }
 
 
 @Language.factory(
     "amr_summarizer",
-    default_config={**_REQUEST, "method": "auto", "decoder": _function("BeamDecoder"), **deepcopy(_DEFAULTS)},
+    default_config={**_REQUEST, "method": "auto", "decoder": function("BeamDecoder"), **deepcopy(_DEFAULTS)},
     assigns=["doc._.sentence_clusters", "span._.amr", "doc._.source_graphs", "doc._.summary_graphs", "doc._.summary"],
     default_score_weights=_ROUGE,
 )
@@ -167,19 +228,15 @@ def make_summarizer(
     merger: dict[str, Any],
     extractor: dict[str, Any],
     realizer: dict[str, Any],
+    ranker: dict[str, Any],
 ) -> Any:
-    from spacy_amrsum.pipeline.summarizer import AmrSummarizer, resolve_method
+    from spacy_amrsum.pipeline.summarizer import STAGES, AmrSummarizer, resolve_method
 
-    blocks = dict(zip(_MAKERS, (clusterer, annotator, merger, extractor, realizer), strict=True))
+    blocks = dict(zip(_MAKERS, (clusterer, annotator, merger, extractor, realizer, ranker), strict=True))
     for stage, block in blocks.items():
-        if unknown := sorted(block.keys() - _DEFAULTS[stage].keys()):
-            raise AmrsumError(f"{name}.{stage} has no setting {unknown[0]!r}: it has {', '.join(_DEFAULTS[stage])}")
-    blocks["clusterer"] = {
-        **clusterer,
-        "max_words": max_words,
-        "max_sentences": max_sentences,
-        "ratio": ratio,
-        "query": query,
-    }
-    stages = {stage: _MAKERS[stage](nlp, f"{name}.{stage}", **block) for stage, block in blocks.items()}
-    return AmrSummarizer(name, resolve_method(method, nlp.lang or ""), stages, decoder)
+        _check_block(name, stage, block)
+    request = {"max_words": max_words, "max_sentences": max_sentences, "ratio": ratio, "query": query}
+    blocks["clusterer"] = clusterer | request
+    method = resolve_method(method, nlp.lang or "")
+    stages = {stage: _MAKERS[stage](nlp, f"{name}.{stage}", **blocks[stage]) for stage in STAGES[method]}
+    return AmrSummarizer(name, method, stages, decoder)

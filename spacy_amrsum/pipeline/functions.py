@@ -1,6 +1,8 @@
 """The registered functions that a config can swap. Each imports its code when it is called."""
 
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from typing import Any, TypeVar
 
 from spacy.util import registry
@@ -8,6 +10,8 @@ from spacy.util import registry
 from spacy_amrsum.errors import AmrsumError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_WINDOW = 500
+"""Characters. A word piece has at least one, so such a window fits in a transformer's 512."""
 
 
 def _registered(name: str) -> Callable[[Function], Function]:
@@ -108,3 +112,69 @@ def source_words() -> Any:
     from spacy_amrsum.pipeline.realizer import from_source_words
 
     return from_source_words
+
+
+@_registered("AmrlibParser")
+def amrlib_parser(directory: str, batch_size: int = 16, beams: int = 1) -> Any:
+    from spacy_amrsum.amr.amrlib_parser import AmrlibParser
+
+    _at_least_one(batch_size=batch_size, beams=beams)
+    return AmrlibParser(directory, batch_size, beams)
+
+
+@_registered("AmrlibGenerator")
+def amrlib_generator(directory: str, batch_size: int = 8, beams: int = 4) -> Any:
+    from spacy_amrsum.pipeline.generator import GeneratedWords
+    from spacy_amrsum.realize.generation import Generator
+
+    _at_least_one(batch_size=batch_size, beams=beams)
+    return GeneratedWords(Generator(directory, batch_size, beams))
+
+
+def _encoder(kind: str, *arguments: Any) -> Any:
+    """Every summarizer's config names an encoder, so torch is imported only once the ranker asks for it."""
+    return getattr(import_module("spacy_amrsum.ranker.encoders"), kind)(*arguments)
+
+
+@_registered("OwnEncoder")
+def own_encoder(
+    name: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    frozen: bool = True,
+    characters: int = _WINDOW,
+) -> Any:
+    _at_least_one(characters=characters)
+    return partial(_encoder, "OwnEncoder", name, frozen, characters)
+
+
+@_registered("SharedEncoder")
+def shared_encoder(upstream: str = "*") -> Any:
+    return partial(_encoder, "SharedEncoder", upstream)
+
+
+def source_windows(characters: int = _WINDOW) -> Any:
+    """spacy-transformers finds this span getter by its entry point."""
+    from spacy_amrsum.ranker.windows import SourceWindows
+
+    _at_least_one(characters=characters)
+    return SourceWindows(characters)
+
+
+@_registered("GraphAttention")
+def graph_attention(
+    width: int = 256,
+    heads: int = 8,
+    layers: int = 2,
+    feed_forward: int = 1024,
+    theta: float = 0.85,
+    beta: float = 0.15,
+    sigma: float = 0.5,
+    bias: str = "cited",
+    margin: float = 0.01,
+    coverage: bool = True,
+) -> Any:
+    from spacy_amrsum.ranker.settings import BIASES, Settings
+
+    _at_least_one(width=width, heads=heads, layers=layers, feed_forward=feed_forward)
+    if width % heads or sigma <= 0 or bias not in BIASES:
+        raise AmrsumError(f"heads must divide width, sigma must be above 0, and bias must be {' or '.join(BIASES)}")
+    return Settings(width, heads, layers, feed_forward, theta, beta, sigma, bias, margin, coverage)

@@ -43,7 +43,7 @@ class AmrRealizer(Stage):
         work = Workspace.of(doc)
         plans = work.plans(self.name)
         writer = Rewriter(work.entities(self.name))
-        _store_summary(work, writer, self.realizer(work, writer, plans), "amr")
+        store_summary(work, writer, self.realizer(work, writer, plans), "amr")
         return doc
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -56,18 +56,18 @@ def score_summaries(examples: Iterable[Example]) -> dict[str, Any]:
     return {name.replace("-", "_"): f for name, f in mean_f(rows, pairs[0][0].lang_).items()} if pairs else {}
 
 
-def extract_sentences(doc: Doc, decoder: CoverageDecoder) -> Doc:
+def extract_sentences(doc: Doc, decoder: CoverageDecoder, method: str = "extractive") -> Doc:
     """The extractive method: the clusters' sentences, whole, by the same objective and decoder."""
     work = Workspace.of(doc)
     writer, weights = WholeSentences(work.topic), salience.worth(work.phrases, *work.salience())
     chosen = (
-        Selection(writer, work.phrases, weights, work.pool("extraction"))(decoder, work.budget) if len(weights) else []
+        Selection(writer, work.phrases, weights, work.pool("extraction"), work.budget)(decoder) if len(weights) else []
     )
-    _store_summary(work, writer, chosen, "extractive")
+    store_summary(work, writer, chosen, method)
     return doc
 
 
-def _store_summary(work: Workspace, writer: Writer, chosen: Sequence[Chosen], method: str) -> None:
+def store_summary(work: Workspace, writer: Writer, chosen: Sequence[Chosen], method: str) -> None:
     sentences = []
     for draft, score in chosen:
         graph = writer.graph(draft)

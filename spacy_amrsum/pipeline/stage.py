@@ -1,16 +1,19 @@
 """What the components share: weights that load on first use, and saving them as plain files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from threading import Lock
 from typing import Any, Self
 
 import srsly
 from spacy.pipeline import Pipe
+from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import minibatch
 from thinc.api import Optimizer
 
 from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.pipeline.workspace import TOPICS_AT_ONCE
 
 SHIPPED = Path(__file__).parent.parent / "weights"
 FORMAT = 1
@@ -30,6 +33,28 @@ class Stage(Pipe):
         self.name = name
         self.has_weights = weights is not None
         self._unread = weights
+        self.is_shipped = weights == "default"
+
+    def process(self, docs: Sequence[Doc]) -> None:
+        """Annotate the Docs in place. A stage that gains by batches overrides this."""
+        for doc in docs:
+            self(doc)
+
+    def in_batches(self, stream: Iterable[Doc], size: int) -> Iterator[Doc]:
+        """What `pipe` does for such a stage. One Doc's error is not the whole batch's."""
+        for docs in minibatch(stream, max(min(size, TOPICS_AT_ONCE), 1)):
+            yield from self._processed(docs)
+
+    def _processed(self, docs: Sequence[Doc]) -> Iterator[Doc]:
+        try:
+            self.process(docs)
+        except Exception as error:
+            if len(docs) == 1:
+                self.get_error_handler()(self.name, self, list(docs), error)
+            else:
+                yield from (done for doc in docs for done in self._processed([doc]))
+        else:
+            yield from docs
 
     def dump(self) -> Files:
         return {}
@@ -67,6 +92,7 @@ class Stage(Pipe):
 
     def from_files(self, files: Files) -> Self:
         self._set(files)
+        self.is_shipped = False
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -107,6 +133,7 @@ class TrainableStage(Stage):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         self.ready()
+        self.is_shipped = False
         losses = {} if losses is None else losses
         losses[self.name] = losses.get(self.name, 0.0) + self.learn(examples)
         if sgd and self.model is not None:

@@ -1,6 +1,6 @@
-"""The `amr_summarizer` component: the five stages as one."""
+"""The `amr_summarizer` component: a method's stages as one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
 from spacy.tokens import Doc
@@ -8,39 +8,59 @@ from spacy.training import Example
 
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.pipeline.clusterer import SentenceClusterer
-from spacy_amrsum.pipeline.realizer import extract_sentences
+from spacy_amrsum.pipeline.realizer import extract_sentences, score_summaries
 from spacy_amrsum.pipeline.stage import Files, Stage
 from spacy_amrsum.planning.coverage import CoverageDecoder
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.summary.types import Summary
-from spacy_amrsum.text.store import KEY, stored
+from spacy_amrsum.text.store import KEY, RESULTS, store, stored
 
-METHODS = ("auto", "amr", "extractive")
+STAGES = {
+    "amr": ("clusterer", "annotator", "merger", "extractor", "realizer"),
+    "extractive": ("clusterer",),
+    "ranker": ("clusterer", "ranker"),
+}
 
 
 def resolve_method(method: str, lang: str) -> str:
-    if method not in METHODS:
-        raise AmrsumError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+    if method not in ("auto", *STAGES):
+        raise AmrsumError(f"method must be one of auto, {', '.join(STAGES)}, not {method!r}")
     if method == "amr" and lang != "en":
-        raise AmrsumError(f"method 'amr' is for English: use 'extractive' for {lang!r}")
+        raise AmrsumError(f"method 'amr' is for English: use 'extractive' or 'ranker' for {lang!r}")
     return method if method != "auto" else "amr" if lang == "en" else "extractive"
 
 
 class AmrSummarizer(Stage):
     def __init__(self, name: str, method: str, stages: dict[str, Stage], decoder: CoverageDecoder) -> None:
-        """`stages` are named as in the config. `decoder` serves the extractive method."""
+        """`stages` are the method's, named as in the config. `decoder` serves the extractive method."""
         super().__init__(name)
         self.method, self.stages, self.decoder = method, stages, decoder
 
     def __call__(self, doc: Doc, budget: Budget | None = None, query: str | None = None) -> Doc:
+        self.process([doc], budget, query)
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 8) -> Iterator[Doc]:
+        return self.in_batches(stream, batch_size)
+
+    def process(self, docs: Sequence[Doc], budget: Budget | None = None, query: str | None = None) -> None:
         clusterer, *rest = self.stages.values()
         assert isinstance(clusterer, SentenceClusterer)
-        clusterer(doc, budget, query)
-        if self.method == "extractive":
-            return extract_sentences(doc, self.decoder)
+        for doc in docs:
+            self._set_aside_anothers(doc)
+            clusterer(doc, budget, query)
+            if self.method == "extractive":
+                extract_sentences(doc, self.decoder)
         for stage in rest:
-            stage(doc)
-        return doc
+            stage.process(docs)
+
+    def _set_aside_anothers(self, doc: Doc) -> None:
+        """An earlier summarizer's result stays in `doc._.summaries`."""
+        data = stored(doc)
+        others = {name: own for name, own in data.get("other_summaries", {}).items() if name != self.name}
+        if "summary" in data and data.get("summarizer", self.name) != self.name:
+            others[data["summarizer"]] = {key: data[key] for key in RESULTS if key in data}
+        store(doc, summarizer=self.name, other_summaries=others or None)
 
     def summarize(
         self,
@@ -58,27 +78,26 @@ class AmrSummarizer(Stage):
             summary: Summary = self(doc, budget if budget.given() else None, query)._.summary
         finally:
             if "summary" in before:
-                doc.user_data[KEY] = before | {key: value for key, value in stored(doc).items() if key == "parses"}
+                is_same_parser = before.get("parser") == stored(doc).get("parser")
+                kept = {key: value for key, value in stored(doc).items() if key == "parses" and is_same_parser}
+                doc.user_data[KEY] = before | kept
         return summary
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        return self.stages["realizer"].score(examples)
+        return score_summaries(examples)
 
     def load(self) -> None:
-        for stage in self._used().values():
+        for stage in self.stages.values():
             stage.load()
-
-    def _used(self) -> dict[str, Stage]:
-        return {name: stage for name, stage in self.stages.items() if self.method == "amr" or name == "clusterer"}
 
     def to_files(self) -> Files:
         inner = {
-            f"{name}/{file}": data for name, stage in self._used().items() for file, data in stage.to_files().items()
+            f"{name}/{file}": data for name, stage in self.stages.items() for file, data in stage.to_files().items()
         }
         return super().to_files() | inner
 
     def from_files(self, files: Files) -> Self:
-        for name, stage in self._used().items():
+        for name, stage in self.stages.items():
             if own := {file.partition("/")[2]: data for file, data in files.items() if file.startswith(f"{name}/")}:
                 stage.from_files(own)
         return self

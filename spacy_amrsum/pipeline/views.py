@@ -1,6 +1,7 @@
 """The typed values that the Doc and Span extensions hand out. Each is built anew from stored data."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import penman
@@ -10,11 +11,12 @@ from spacy.tokens import Doc, Span
 from spacy_amrsum.amr.graph import to_penman, to_tree
 from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.amr.parse import Parse
-from spacy_amrsum.pipeline.workspace import parse_of
+from spacy_amrsum.pipeline.evidence import evidence_of
+from spacy_amrsum.pipeline.workspace import parse_of, range_key
 from spacy_amrsum.summary.types import Citation, SentenceScore, Summary, SummarySentence
 from spacy_amrsum.text.debris import opening_debris
 from spacy_amrsum.text.sources import Source, token_ranges
-from spacy_amrsum.text.store import stored, unpack
+from spacy_amrsum.text.store import RESULTS, stored, unpack
 from spacy_amrsum.text.words import Words, read_words, text_of
 
 if TYPE_CHECKING:
@@ -36,6 +38,11 @@ class SentenceGraph(penman.Graph):
         tree = to_tree(self._parse.graph, range(len(self._words)))
         tree.metadata = {**self.metadata, "tok": " ".join(text.replace(" ", "_") for text in self._words.texts)}
         return str(penman.format(tree))
+
+    @property
+    def is_stand_in(self) -> bool:
+        """Whether amrlib's graph failed the checks, so that this is the embedded parser's."""
+        return range_key(self._words) in stored(self._span.doc).get("stand_ins", ())
 
     @property
     def alignments(self) -> dict[tuple[str, str, Any], Span]:
@@ -142,9 +149,17 @@ def summary_graphs(doc: Doc) -> list["DiGraph[int]"] | None:
 
 
 def summary(doc: Doc) -> Summary | None:
+    return _summary(doc, stored(doc)) if "summary" in stored(doc) else None
+
+
+def summaries(doc: Doc) -> dict[str, Summary]:
     data = stored(doc)
-    if "summary" not in data:
-        return None
+    topic = {key: value for key, value in data.items() if key not in RESULTS}
+    found = {name: _summary(doc, topic | own) for name, own in data.get("other_summaries", {}).items()}
+    return found | ({data["summarizer"]: _summary(doc, data)} if "summary" in data and "summarizer" in data else {})
+
+
+def _summary(doc: Doc, data: dict[str, Any]) -> Summary:
     sources, text = [Source(*source) for source in data["sources"]], text_of(doc)
 
     def cite(index: int, start: int, end: int, kept: Sequence[Sequence[int]]) -> Citation:
@@ -163,4 +178,6 @@ def summary(doc: Doc) -> Summary | None:
         for (source, start, end, *_), score in zip(data["sentences"], data["sentence_scores"], strict=True)
     ]
     scores.sort(key=lambda row: -row.score)
-    return Summary(sentences, data["summary"]["method"], scores, list(data["summary"]["notes"]))
+    return Summary(
+        sentences, data["summary"]["method"], scores, list(data["summary"]["notes"]), partial(evidence_of, doc, data)
+    )

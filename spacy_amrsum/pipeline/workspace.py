@@ -16,6 +16,7 @@ from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.planning.draft import Plan
 from spacy_amrsum.planning.phrases import Floats, Phrases
 from spacy_amrsum.summary.budget import Budget
+from spacy_amrsum.text.hints import hints_of
 from spacy_amrsum.text.sources import ensure_topic
 from spacy_amrsum.text.store import pack, store, stored, unpack
 from spacy_amrsum.text.topic import Topic
@@ -27,6 +28,7 @@ _WRITTEN_BY = {
     "source_graphs": "amr_graph_merger",
     "summary_graphs": "amr_graph_extractor",
 }
+TOPICS_AT_ONCE = 8
 _UNKNOWN_LOGIT = -8.0
 _latest = threading.local()
 
@@ -37,7 +39,7 @@ def range_key(words: Words) -> str:
 
 
 class Workspace:
-    """Stages run one after another on a Doc, so each thread keeps the last one's derived values."""
+    """Stages run one after another on a Doc, so each thread keeps the derived values of its latest few."""
 
     def __init__(self, doc: Doc) -> None:
         ensure_topic(doc)
@@ -47,15 +49,13 @@ class Workspace:
 
     @classmethod
     def of(cls, doc: Doc) -> "Workspace":
-        last: Workspace | None = getattr(_latest, "workspace", None)
-        if (
-            last is None
-            or last.doc is not doc
-            or last._identity[0] is not stored(doc).get("sentences")
-            or last._identity[1] != len(doc)
-        ):
-            last = _latest.workspace = cls(doc)
-        return last
+        recent: list[Workspace] = vars(_latest).setdefault("workspaces", [])
+        for work in recent:
+            if work.doc is doc and work._identity[0] is stored(doc).get("sentences") and work._identity[1] == len(doc):
+                return work
+        # Finished topics make room first, so that a stream of single Docs keeps only one.
+        recent[:] = [*(work for work in recent[1 - TOPICS_AT_ONCE :] if "summary" not in stored(work.doc)), cls(doc)]
+        return recent[-1]
 
     def get(self, key: str, needed_by: str) -> Any:
         data = stored(self.doc)
@@ -115,7 +115,7 @@ class Workspace:
         if len(parsed) < len(wanted):
             raise AmrsumError(f"{needed_by} needs amr_annotator between it and sentence_clusterer")
         if self._entities is None or self._entities.parsed != parsed:
-            self._entities = Entities(self.topic, parsed)
+            self._entities = Entities(self.topic, parsed, hints_of(self.doc))
         return self._entities
 
     def plans(self, needed_by: str) -> list[Plan]:

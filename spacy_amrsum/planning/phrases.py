@@ -36,11 +36,12 @@ def stems(lang: str, words: Iterable[str]) -> list[str]:
 def text_keys(lang: str, text: str) -> Ints:
     """The distinct keys of the phrases in a short text, such as a title or a reference."""
     words = UNIT.findall(normalize("NFC", text)) if lang in READ_IN_UNITS else _TERM.findall(text)
-    keys = _keys(filter(None, stems(lang, _whole_words(lang, words))))
+    keys = _keys(filter(None, stems(lang, whole_words(lang, words))))
     return np.unique(np.concatenate([keys, pair_keys(keys[:-1], keys[1:])]))
 
 
-def _whole_words(lang: str, texts: list[str]) -> list[str]:
+def whole_words(lang: str, texts: list[str]) -> list[str]:
+    """In Vietnamese, a word stands in the place of its first syllable, and its other places are empty."""
     return join_syllables(texts) if lang == "vi" else texts
 
 
@@ -80,7 +81,7 @@ class Phrases:
             [
                 types.setdefault(text, len(types))
                 for s in topic.sentences
-                for text in _whole_words(topic.lang, s.words.texts)
+                for text in whole_words(topic.lang, s.words.texts)
             ],
             dtype=np.int64,
         )

@@ -14,6 +14,7 @@ from spacy_amrsum.planning.vectors import SentenceVectors
 
 SINGLE_WORD_SHARE = 0.35
 """What a single word is worth, beside a pair that is as likely."""
+_VIETNAMESE_WORD_SHARE = 0.05
 _MEAN_PULL, _BEST_PULL = 0.4, 0.4
 _QUOTED_PULL = 2.0
 """For the phrases that the query itself has."""
@@ -95,7 +96,8 @@ def _fingerprint(phrases: Phrases, references: Sequence[str]) -> int:
 
 def worth(phrases: Phrases, logits: Floats, pull: Floats) -> Floats:
     """What covering each phrase adds to a summary."""
-    return models.sigmoid(logits) * pull * np.where(np.arange(len(phrases)) < phrases.singles, SINGLE_WORD_SHARE, 1.0)
+    single = _VIETNAMESE_WORD_SHARE if phrases.topic.lang == "vi" else SINGLE_WORD_SHARE
+    return models.sigmoid(logits) * pull * np.where(np.arange(len(phrases)) < phrases.singles, single, 1.0)
 
 
 def query_pull(phrases: Phrases, query: str) -> Floats | None:

@@ -1,8 +1,8 @@
 """Choosing the drafts that cover the most weight within a budget, and that read well together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -40,19 +40,22 @@ class Chosen(NamedTuple):
 
 
 class Selection:
+    """A choice is a list of places in `drafts`."""
+
     def __init__(
-        self, writer: Writer, phrases: Phrases, weights: Floats, pool: Sequence[int], relations: Relations | None = None
+        self,
+        writer: Writer,
+        phrases: Phrases,
+        weights: Floats,
+        pool: Sequence[int],
+        budget: Budget,
+        relations: Relations | None = None,
     ) -> None:
         """`weights` has the worth of each phrase, then of each relation."""
         self.writer, self.phrases, self.weights, self.pool = writer, phrases, weights, pool
-        self.relations = relations or {}
-        self.topic = phrases.topic
-
-    def __call__(self, decoder: CoverageDecoder, budget: Budget) -> list[Chosen]:
-        """The summary's sentences, in reading order."""
+        self.relations, self.topic, self.budget = relations or {}, phrases.topic, budget
         if budget.keeps_everything:
-            everything = [Draft(i, (), whole(i, s, self.topic.lang)) for i, s in enumerate(self.topic.sentences)]
-            return self._scored(everything)
+            return
         worth = self._word_worth()
         vectors = SentenceVectors(self.phrases)
         like_leads = vectors.likeness(
@@ -60,9 +63,16 @@ class Selection:
         )
         self.scores = {i: sum(worth(i)) / (len(worth(i)) + 6) * (0.1 + like_leads[i]) for i in self.pool}
         self.drafts = self.writer.drafts(self.pool, worth)
+        self.lengths = [draft.words for draft in self.drafts]
         self.in_sentences = budget.max_sentences is not None
-        self.limit = budget.max_sentences or budget.words(self.topic.word_count)
+        self.limit = budget.max_sentences or budget.words(self.topic.word_count if budget.ratio else 0)
         self.options = self._options()
+
+    def __call__(self, decoder: CoverageDecoder) -> list[Chosen]:
+        """The summary's sentences, in reading order."""
+        if self.budget.keeps_everything:
+            everything = [Draft(i, (), whole(i, s, self.topic.lang)) for i, s in enumerate(self.topic.sentences)]
+            return self._scored(everything)
         chosen = self._best(decoder)
         marked: set[int] = set()
         for _ in range(_REPAIRS):
@@ -76,7 +86,26 @@ class Selection:
                         bonus=option.bonus - _UNPREPARED * value_of([option], self.weights)
                     )
             chosen = self._best(decoder)
-        return self._scored(self._arranged(self._filled(chosen)))
+        return self.written(self._filled(chosen))
+
+    def written(self, chosen: Sequence[int]) -> list[Chosen]:
+        return self._scored(self._arranged(chosen))
+
+    def in_order(self, order: Sequence[int]) -> list[int]:
+        """The first drafts of `order` that are clear, fit, and do not conflict."""
+        chosen: list[int] = []
+        left, claimed = self.limit, set[int]()
+        for index in order:
+            option = self.options[index]
+            if option.cost <= left and self.drafts[index].doubt < UNCLEAR and claimed.isdisjoint(option.claims):
+                chosen.append(index)
+                left -= option.cost
+                claimed.update(option.claims)
+        return self._filled(chosen)
+
+    def alternatives(self, decoder: CoverageDecoder, among: Sequence[int], count: int) -> list[list[int]]:
+        """The decoder's best few choices."""
+        return [self._filled(chosen) for chosen in islice(self._solutions(decoder, among), count)]
 
     def _word_worth(self) -> Worth:
         """A word has its own worth, and that of the pairs that start with it."""
@@ -114,7 +143,7 @@ class Selection:
         latest = LatestFigures(self.topic, self.pool)
         concepts = self._concepts(drafts)
         values = [sum([listed[concept] for concept in own]) for own in concepts]
-        lengths = [draft.words for draft in drafts]
+        lengths = self.lengths
         densities = sorted((value / length for value, length in zip(values, lengths, strict=True)), reverse=True)
         price = _WORD_PRICE * densities[len(densities) // 2] if self.in_sentences and drafts else 0.0
         options = []
@@ -135,7 +164,10 @@ class Selection:
         return len(chosen) if self.in_sentences else sum(draft.words for draft in self._arranged(chosen))
 
     def _best(self, decoder: CoverageDecoder) -> list[int]:
-        clear = [index for index, draft in enumerate(self.drafts) if draft.doubt < UNCLEAR]
+        return next(self._solutions(decoder, range(len(self.drafts))), [])
+
+    def _solutions(self, decoder: CoverageDecoder, among: Sequence[int]) -> Iterator[list[int]]:
+        clear = [index for index in among if self.drafts[index].doubt < UNCLEAR]
         slack = 0 if self.in_sentences else _SLACK
         solutions = decoder([self.options[index] for index in clear], self.weights, self.limit + slack)
         if self.in_sentences:
@@ -143,12 +175,11 @@ class Selection:
         for rank, solution in enumerate(solutions):
             chosen = [clear[index] for index in solution.chosen]
             if solution.cost <= self.limit or (rank < _TRIED_SOLUTIONS and self._size(chosen) <= self.limit):
-                return chosen
-        return []
+                yield chosen
 
     def _filled(self, chosen: list[int]) -> list[int]:
         """Where clear sentences leave much of the budget unused, the best of the others."""
-        left = self.limit - self._size(chosen)
+        left = self.limit - sum(self.options[index].cost for index in chosen)
         while left > (0 if self.in_sentences else self.limit // 4):
             taken = [self.options[index] for index in chosen]
             used = {option.group for option in taken}

@@ -1,13 +1,16 @@
 """What a summarizer returns."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from penman import Graph, decode
 from spacy.language import Language
 from spacy.tokens import Doc, Span
+
+from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.summary.evidence import Evidence
 
 FORMAT = 1
 """The version of the JSON form."""
@@ -88,6 +91,7 @@ class Summary:
     """Every source sentence, the most salient first."""
     notes: Sequence[str] = ()
     """Why the summary is empty, or that the query matched nothing."""
+    _evidence: Callable[[], Evidence] | None = field(default=None, repr=False, compare=False)
 
     @property
     def text(self) -> str:
@@ -115,6 +119,19 @@ class Summary:
             for token in doc:
                 token.is_sent_start = token.i == 0
         return Doc.from_docs(docs) if docs else nlp.make_doc("")
+
+    def to_html(self) -> str:
+        """One page that shows where each sentence comes from. It holds the sources' whole text."""
+        from spacy_amrsum.summary.report.page import page
+
+        if self._evidence is None:
+            raise AmrsumError("only a summary that a component made knows its sources")
+        return page(self, self._evidence())
+
+    def _repr_html_(self) -> str | None:
+        from spacy_amrsum.summary.report.page import framed
+
+        return None if self._evidence is None else framed(self, self._evidence())
 
     def with_citations(self) -> str:
         """The text with a numbered marker after each sentence, and a list of the sources."""

@@ -9,6 +9,8 @@ from spacy_amrsum.errors import AmrsumError
 
 KEY = "spacy_amrsum"
 FORMAT = 1
+RESULTS = ("summary", "sentence_scores", "source_graphs", "summary_graphs")
+"""What a summary's view needs, beside the topic."""
 
 
 def stored(doc: Doc) -> dict[str, Any]:

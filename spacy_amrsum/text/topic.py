@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from spacy.tokens import Doc
 from spacy.util import get_lang_class
 
+from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.text.language import foreign_language
 from spacy_amrsum.text.scripts import count_words
 from spacy_amrsum.text.sentences import Sentence
@@ -35,7 +36,7 @@ class Topic:
             words = all_words[source].between(start, end)
             sentences.append(Sentence(source, counts[source], words, opens_paragraph, quoted))
             counts[source] += 1
-        return cls(sources, sentences, doc.lang_, _stop_words(doc.lang_))
+        return cls(sources, sentences, doc.lang_, stop_words(doc.lang_))
 
     @cached_property
     def word_count(self) -> int:
@@ -78,5 +79,8 @@ class Topic:
 
 
 @cache
-def _stop_words(lang: str) -> frozenset[str]:
-    return frozenset(get_lang_class(lang).Defaults.stop_words) if lang else frozenset()
+def stop_words(lang: str) -> frozenset[str]:
+    try:
+        return frozenset(get_lang_class(lang).Defaults.stop_words) if lang else frozenset()
+    except ImportError as error:
+        raise AmrsumError(f"spaCy has no language {lang!r}") from error

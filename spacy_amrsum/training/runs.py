@@ -40,6 +40,8 @@ class Run:
     def rates(self, steps: int, seconds: float, seed: int) -> Iterator[float]:
         """The share of the full learning rate for each step, until the steps or the seconds are used up."""
         torch.manual_seed(seed + self.step)
+        # The gradients of a confident softmax are tiny enough to slow a CPU several times over.
+        torch.set_flush_denormal(True)
         began = saved = time.monotonic()
         resumed = self.progress
         while self.step < steps:
@@ -61,6 +63,7 @@ class Run:
 
     def finish(self) -> None:
         """Call once the output is written."""
+        torch.set_flush_denormal(False)
         self.checkpoint.unlink(missing_ok=True)
         typer.echo(f"wrote {self.output} after {self.step} steps", err=True)
 

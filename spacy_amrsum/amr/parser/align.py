@@ -121,6 +121,20 @@ def align(sentences: Sequence[Annotated], lexicon: Lexicon) -> list[dict[int, An
     return [alignment.anchors for alignment in alignments]
 
 
+def align_one(sentence: Annotated, lexicon: Lexicon) -> tuple[dict[int, Anchor], set[int]]:
+    """A lone graph's anchors, and the nodes that their words spell or are known to stand for."""
+    assert sentence.graph is not None
+    alignment = _Alignment(sentence, sentence.graph)
+    _by_spelling(
+        alignment, cache(lambda lower: dict.fromkeys(lexicon.seen.get(lower, ()), 0) | lexicon.derivable(lower))
+    )
+    spelled = set(alignment.anchors)
+    _wrappers(alignment)
+    _by_neighbours(alignment)
+    _marks(alignment)
+    return alignment.anchors, spelled
+
+
 def _by_spelling(alignment: _Alignment, derivable: Callable[[str], dict[str, int]]) -> None:
     lowers = alignment.lowers
     numbers = {i: constant_at(lowers, i) for i, lower in enumerate(lowers) if is_number(lower)}

@@ -71,6 +71,10 @@ class EmbeddedParser:
         in_order = (parsed[index] for index in range(len(flat)))
         return [_join([next(in_order) for _ in windows]) for windows in parts]
 
+    @property
+    def lexicon(self) -> Lexicon:
+        return self._ready().lexicon
+
     def _ready(self) -> _Runtime:
         files = self.to_files()
         if self._runtime is None:
@@ -108,7 +112,7 @@ class EmbeddedParser:
             from spacy_amrsum.amr.parser.learn import Corpus, Learner
             from spacy_amrsum.amr.parser.targets import encode
         if self._training is None:
-            lexicon = self._ready().lexicon
+            lexicon = self.lexicon
             self._training = lexicon, Learner(restore(self._files, lexicon))
         lexicon, learner = self._training
         corpus = Corpus(encode(lexicon, examples, align(examples, lexicon))[0])

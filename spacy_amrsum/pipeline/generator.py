@@ -1,0 +1,66 @@
+"""A realizer that paraphrases with an amrlib generator, and keeps the source words where that fails."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.amr.parser.embedded import EmbeddedParser
+from spacy_amrsum.pipeline.realizer import from_source_words
+from spacy_amrsum.pipeline.stage import read_files, weights_folder
+from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.planning.draft import Plan
+from spacy_amrsum.realize.acceptance import agrees, reworded
+from spacy_amrsum.realize.generation import Generator
+from spacy_amrsum.realize.selection import Chosen
+from spacy_amrsum.realize.writers import Rewriter
+from spacy_amrsum.text.plain import words_of
+from spacy_amrsum.text.sentences import Sentence
+from spacy_amrsum.text.store import stored
+
+
+class GeneratedWords:
+    def __init__(self, generator: Generator) -> None:
+        self.generator = generator
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"generator": self.generator}
+
+    @cached_property
+    def _reader(self) -> tuple[Language, EmbeddedParser]:
+        parser = EmbeddedParser()
+        parser.from_files(read_files(weights_folder("default", "parser")))
+        return spacy.blank("en"), parser
+
+    def _parsed(self, texts: Sequence[str]) -> list[Parsed]:
+        nlp, parser = self._reader
+        words = [own for text in texts if len(own := words_of(nlp, text))]
+        return [Parsed(0, Sentence(0, 0, own), parse) for own, parse in zip(words, parser(words), strict=True)]
+
+    def __call__(self, work: Workspace, writer: Rewriter, plans: Sequence[Plan]) -> list[Chosen]:
+        chosen, budget = from_source_words(work, writer, plans), work.budget
+        # A quotation's words must not change, and a graph does not show where it is.
+        wanted = {
+            place: writer.graph(draft)
+            for place, (draft, _) in enumerate(chosen)
+            if '"' not in draft.text and writer.clarity.is_english(draft.sentence) and not budget.keeps_everything
+        }
+        spare = budget.words(work.topic.word_count) - sum(draft.words for draft, _ in chosen)
+        rejected = 0
+        for (place, graph), texts in zip(wanted.items(), self.generator(list(wanted.values())), strict=True):
+            draft = chosen[place].draft
+            wording, *offers = self._parsed([draft.text, *texts])
+            for offer in offers:
+                new = reworded(draft, offer.texts, offer.spaces)
+                if (budget.max_sentences or new.words - draft.words <= spare) and agrees(graph, wording, offer):
+                    chosen[place], spare = chosen[place]._replace(draft=new), spare - new.words + draft.words
+                    break
+            else:
+                rejected += 1
+        if rejected:
+            note = f"amrlib's generator failed our checks on {rejected} of {len(wanted)} sentences"
+            work.set(notes=[*stored(work.doc)["notes"], f"{note}, which keep their sources' words"])
+        return chosen

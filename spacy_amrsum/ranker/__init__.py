@@ -1,0 +1,1 @@
+"""The transformer subgraph ranker: sentence vectors, graph attention, candidates and losses."""

@@ -1,0 +1,116 @@
+"""A topic as the ranker sees it: a graph of sentences, candidate summaries, and for training, their ROUGE."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from statistics import mean
+
+import numpy as np
+
+from spacy_amrsum.planning.coverage import BeamDecoder, value_of
+from spacy_amrsum.planning.phrases import Floats, Phrases, text_keys
+from spacy_amrsum.planning.salience import sentence_scores
+from spacy_amrsum.planning.vectors import SentenceVectors
+from spacy_amrsum.realize.selection import Selection
+from spacy_amrsum.realize.writers import WholeSentences
+from spacy_amrsum.summary.budget import Budget
+
+MOST_NODES = 1000
+"""Attention costs the square of the count, so a larger topic's graph has its most salient sentences."""
+_LEFT_OUT = 9
+_DECODED = 5
+_FIRST_PAIR = 2**31
+
+Candidate = tuple[int, ...]
+"""Nodes of the graph."""
+
+
+class SentenceGraph:
+    def __init__(self, phrases: Phrases, weights: Floats, pool: Sequence[int], budget: Budget, coverage: bool) -> None:
+        """`pool` has the sentences that the coverage decoder may choose."""
+        self.phrases, self.topic = phrases, phrases.topic
+        density = sentence_scores(phrases, weights)
+        first = np.isin(np.arange(len(density)), pool[:MOST_NODES])
+        self.sentences: list[int] = sorted(np.lexsort((-density, ~first))[:MOST_NODES].tolist())
+        self.density = density[self.sentences]
+        self.selection = Selection(WholeSentences(self.topic), phrases, weights, self.sentences, budget)
+        pooled = np.flatnonzero(first[self.sentences]).tolist()
+        found = self.selection.alternatives(BeamDecoder(), pooled, _DECODED) if coverage else []
+        self.decoded = [tuple(sorted(chosen)) for chosen in found]
+        self.similarity = SentenceVectors(phrases).cosines(self.sentences)
+        self.sources = [self.topic.sentences[index].source for index in self.sentences]
+
+    @cached_property
+    def features(self) -> Floats:
+        selection, topic = self.selection, self.topic
+        values = np.array([value_of([option], selection.weights) for option in selection.options])
+        rows = [
+            (
+                np.log1p(sentence.position) / 3,
+                sentence.position == 0,
+                sentence.position / len(topic.sentences_of[sentence.source]),
+                np.log(len(sentence.words)) - 3.3,
+                sentence.opens_paragraph,
+                draft.doubt,
+                mean([node in candidate for candidate in self.decoded] or [0]),
+            )
+            for node, draft in enumerate(selection.drafts)
+            for sentence in [topic.sentences[draft.sentence]]
+        ]
+        worth = [self.density, np.log(self.density + 0.05) / 2, values / max(values.max(), 1e-9)]
+        table: Floats = np.column_stack([rows, *worth]).astype(np.float32)
+        centred: Floats = table - table.mean(0)
+        return centred
+
+    def candidates(self, scores: Floats) -> list[Candidate]:
+        """The best sentences that fit, then those with each of the weakest left out, then the decoder's answers.
+
+        For nine sentences, the first two kinds are the ten ways to take nine of the best ten.
+        """
+        order = np.argsort(-scores, kind="stable").tolist()
+        best = self.selection.in_order(order)
+        others = (self.selection.in_order([n for n in order if n != left_out]) for left_out in best[-_LEFT_OUT:])
+        found = [tuple(sorted(chosen)) for chosen in (best, *others)] + self.decoded
+        # A budget in sentences is met exactly where it can be.
+        fewest = max(map(len, found)) if self.selection.in_sentences else 1
+        return [candidate for candidate in dict.fromkeys(found) if len(candidate) >= max(fewest, 1)]
+
+    def describe(self, candidates: Sequence[Candidate], chances: Floats) -> Floats:
+        """Each candidate's covered weight, length and mean chance, against the best of its rivals'."""
+        selection = self.selection
+        table = np.array(
+            [
+                (
+                    value_of([selection.options[node] for node in candidate], selection.weights),
+                    sum(selection.lengths[node] for node in candidate),
+                    0.3 * chances[list(candidate)].mean(),
+                )
+                for candidate in candidates
+            ],
+            dtype=np.float32,
+        ).reshape(-1, 3)
+        table[:, :2] /= np.abs(table[:, :2]).max(0, initial=1e-9)
+        return table
+
+
+class Judge:
+    """ROUGE-2 F1 of a graph's candidates, over distinct pairs of stems."""
+
+    def __init__(self, graph: SentenceGraph, references: Sequence[str]) -> None:
+        phrases, self.selection = graph.phrases, graph.selection
+        self._shares = phrases.shares(references).tolist()
+        self._size = mean(int((text_keys(graph.topic.lang, text) >= _FIRST_PAIR).sum()) for text in references)
+        self._pairs = [{c for c in option.concepts if c >= phrases.singles} for option in self.selection.options]
+        self.sentence_scores = np.array([self([node]) for node in range(len(self._pairs))])
+        self.oracle = self._greedy()
+
+    def __call__(self, candidate: Sequence[int]) -> float:
+        pairs = set().union(*(self._pairs[node] for node in candidate))
+        return float(2 * sum([self._shares[pair] for pair in pairs]) / max(len(pairs) + self._size, 1))
+
+    def _greedy(self) -> list[int]:
+        """Sentences are added while they raise the score, as Nallapati et al. (2017) do."""
+        useful = np.argsort(-self.sentence_scores, kind="stable")[:100].tolist()
+        chosen, score = useful[:1], self(useful[:1])
+        while (gain := max((self([*chosen, node]), node) for node in useful))[0] > score:
+            score, chosen = gain[0], [*chosen, gain[1]]
+        return chosen

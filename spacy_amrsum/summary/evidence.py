@@ -1,0 +1,33 @@
+"""What a report shows beside a summary."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+
+class SourceText(NamedTuple):
+    id: str | int
+    text: str
+    meta: Mapping[str, Any]
+
+
+class Drawing(NamedTuple):
+    """A cluster's source graph, whose node 0 is ROOT, and the part of it that a sentence says."""
+
+    labels: Sequence[str]
+    edges: Sequence[tuple[int, int, str]]
+    said_nodes: frozenset[int]
+    said_edges: frozenset[int]
+
+
+class Backing(NamedTuple):
+    """What stands behind one summary sentence."""
+
+    similar: Sequence[tuple[int, int, int]]
+    """A source that is not cited, and the offsets of its sentence that says much the same."""
+    drawing: Drawing | None
+
+
+class Evidence(NamedTuple):
+    lang: str
+    sources: Sequence[SourceText]
+    backings: Sequence[Backing]
