@@ -14,7 +14,7 @@ from spacy_amrsum.text.words import join_words
 NAMED_KINDS = frozenset(["PERSON", "ORG", "GPE", "LOC", "FAC", "EVENT", "PRODUCT"])
 MALE, FEMALE = frozenset(["he", "him", "his", "himself"]), frozenset(["she", "her", "hers", "herself"])
 HONORIFICS = frozenset("Mr. Mrs. Ms. Mr Mrs Ms Miss Dr. Dr".split())
-_EARLY = 12
+_EARLY = 25
 _PARTICLES = frozenset("abu al bin da de del della der di du el la le mac st. van von".split())
 _SUFFIXES = frozenset(["Jr.", "Sr.", "II", "III", "Inc.", "Corp.", "Co.", "Ltd."])
 PERSON_NOUNS = frozenset(
@@ -44,6 +44,15 @@ def _name_words(parsed: Parsed, start: int, end: int) -> tuple[int, int]:
     return start + (parsed.lowers[start] == "the" and end - start > 1), end
 
 
+def is_surname(name: str) -> bool:
+    """One word, or one after particles, as in "Van der Berg"."""
+    return all(part.lower() in _PARTICLES for part in name.split()[:-1])
+
+
+def _given_name(texts: list[str], surname: int) -> str:
+    return next((text for text in reversed(texts[:surname]) if text.lower() not in _PARTICLES), "")
+
+
 def _surname(name: str) -> str:
     return next((part for part in reversed(name.split()) if part not in _SUFFIXES), name)
 
@@ -60,9 +69,9 @@ def bearers(topic: Topic, source: int, surname: str) -> list[tuple[int, int]]:
         if surname in (texts := topic.sentences[index].words.texts)
         for word in range(1, len(texts))
         if texts[word] == surname
-        and texts[word - 1][0].isupper()
-        and texts[word - 1] not in HONORIFICS
-        and texts[word - 1].lower() not in topic.stop_words
+        and (given := _given_name(texts, word))[:1].isupper()
+        and given not in HONORIFICS
+        and given.lower() not in topic.stop_words
     ]
 
 
@@ -85,9 +94,9 @@ def context_needed(topic: Topic, parsed: Mapping[int, Parsed], hints: Hints = NO
             needed.add(index - 1)
             needed.update(_chained(topic, sentence, pronoun, hints)[:1])
         for kind, start, end in sentence.entities:
-            if kind == "PERSON" and end - start == 1:
+            if kind in ("PERSON", "ORG") and end - start == 1 and sentence.texts[start].istitle():
                 needed.update(place for place, _ in bearers(topic, sentence.sentence.source, sentence.texts[start])[:1])
-    return (needed | set(_about_the_subjects(topic, parsed))) - set(parsed)
+    return (needed | set(_about_the_names(topic, parsed))) - set(parsed)
 
 
 def _chained(topic: Topic, sentence: Parsed, pronoun: int, hints: Hints) -> list[int]:
@@ -117,17 +126,18 @@ def _named(sentence: Parsed, hints: Hints) -> Iterator[tuple[Entity, str]]:
     return iter(sorted(own + given, key=lambda pair: pair[0].start))
 
 
-def _about_the_subjects(topic: Topic, parsed: Mapping[int, Parsed]) -> list[int]:
-    """A few early sentences that open with, or describe, a name that is a subject here."""
+def _about_the_names(topic: Topic, parsed: Mapping[int, Parsed]) -> list[int]:
+    """A few early sentences that open with, or describe, a name that these sentences have."""
     sources_of: dict[str, set[int]] = defaultdict(set)
     for sentence in parsed.values():
-        subject = sentence.subject(sentence.root)
-        if (
-            subject is not None
-            and sentence.tags[subject] == "NNP"
-            and sentence.ents[subject][2:] in ("PERSON", "ORG", "PRODUCT")
-        ):
-            sources_of[sentence.texts[subject]].add(sentence.sentence.source)
+        for kind, _, end in sentence.entities:
+            if kind in ("PERSON", "ORG", "PRODUCT") and sentence.deps[end - 1] in (
+                "nsubj",
+                "nsubjpass",
+                "dobj",
+                "pobj",
+            ):
+                sources_of[sentence.texts[end - 1]].add(sentence.sentence.source)
     found = []
     for index, other in enumerate(topic.sentences):
         texts = other.words.texts
@@ -141,9 +151,10 @@ def _about_the_subjects(topic: Topic, parsed: Mapping[int, Parsed]) -> list[int]
                     ["who"],
                 )
                 opens = all(not text.islower() for text in texts[:place]) and len(texts) < 32
+                opens &= texts[place + 1 : place + 2] not in (["'s"], ["’s"]) and "said" not in texts
                 if (described or opens) and sources_of[name] != {other.source}:
-                    found.append((other.position, len(texts), texts, index))
-    return list(dict.fromkeys(index for *_, index in sorted(found)))[: max(len(parsed) // 4, 1)]
+                    found.append((other.position + _EARLY * (not described) // 4, len(texts), texts, index))
+    return list(dict.fromkeys(index for *_, index in sorted(found)))[: max(len(parsed) // 3, 1)]
 
 
 class Entities:
@@ -169,7 +180,7 @@ class Entities:
         self.full_forms: dict[Mention, Mention] = {}
         """For a surname or an acronym, the mention in its source that spells it out."""
         self.mentions: dict[int, list[Mention]] = {index: [] for index in parsed}
-        for mention in found:
+        for mention in map(self._as_person, found):
             if mention.entity == mention.text and (full := self._full_form(mention)):
                 mention = mention._replace(entity=full.text)
                 self.full_forms[mention] = full
@@ -181,12 +192,25 @@ class Entities:
             if word is not None and (antecedent := self._antecedent(sentence, word)):
                 self.pronouns[index] = (word, antecedent)
 
+    def _as_person(self, mention: Mention) -> Mention:
+        """A lone surname is easily taken for a firm's name, but not where its source has only a person by that name."""
+        source = self.topic.sentences[mention.sentence].source
+        people = [m for m in self._longer.get(mention.text, ()) if self.topic.sentences[m.sentence].source == source]
+        is_person = mention.kind == "ORG" and people and all(m.kind == "PERSON" for m in people)
+        sentence = self.parsed[mention.sentence]
+        is_firm = not {"its", "it", "company", "inc.", "corp."}.isdisjoint(sentence.lowers)
+        return mention._replace(kind="PERSON") if is_person and not is_firm else mention
+
     def at(self, sentence: int, word: int) -> Mention | None:
         return next((mention for mention in self.mentions[sentence] if mention.start <= word < mention.end), None)
 
     def is_ambiguous(self, mention: Mention) -> bool:
         """Whether a one-word name may be of someone whom the topic names in full, but we cannot say whom."""
-        return " " not in mention.entity and mention.kind == "PERSON" and bool(self._first_names(mention))
+        return is_surname(mention.entity) and mention.kind == "PERSON" and bool(self._first_names(mention))
+
+    def is_shared_surname(self, mention: Mention) -> bool:
+        """Whether a bare surname has several bearers in its source, as a father and his son may."""
+        return self.is_ambiguous(mention) and len(self._first_names(mention)) > 1
 
     def goes_by(self, name: str, surname: str) -> bool:
         """Whether the sources call this person by the last word of their name alone."""
@@ -202,7 +226,8 @@ class Entities:
 
     def _first_names(self, mention: Mention) -> set[str]:
         source = self.topic.sentences[mention.sentence].source
-        return {self.topic.sentences[i].words.texts[word - 1] for i, word in bearers(self.topic, source, mention.text)}
+        places = bearers(self.topic, source, mention.text.split()[-1])
+        return {_given_name(self.topic.sentences[index].words.texts, word) for index, word in places}
 
     def _full_form(self, mention: Mention) -> Mention | None:
         if " " in mention.text or mention.kind not in ("PERSON", "ORG"):

@@ -127,6 +127,13 @@ class Parsed:
             if not heirs:
                 return None
             top = max(heirs, key=lambda other: (nodes[other].start == self.root, len(self.linked[other])))
+        if self.reachable(top, left) == left:
+            return left, top
+        # An "and" that loses one side may still be what holds the other side to the rest.
+        left |= {
+            index for index, node in enumerate(nodes) if node.label == "and" and not left.isdisjoint(self.linked[index])
+        }
+        top = self.graph.top if self.graph.top in left else top
         return (left, top) if self.reachable(top, left) == left else None
 
 

@@ -51,7 +51,9 @@ def group(articles: Iterable[SourceLike], *, lang: str = "en", likeness: float |
     texts = [_text_of(article, index) for index, article in enumerate(listed)]
     # Sorted, so that the feed's order cannot break a tie. Copies of an article count once.
     distinct = sorted(set(texts) - {""})
-    dated = dict(sorted(((text, day) for text, a in zip(texts, listed, strict=True) if (day := _day_of(a))), reverse=True))
+    dated = dict(
+        sorted(((text, day) for text, a in zip(texts, listed, strict=True) if (day := _day_of(a))), reverse=True)
+    )
     days = np.array([dated.get(text, np.nan) for text in distinct], dtype=np.float32)
     found = _average_linkage(_locally_scaled(_vectors(distinct, lang), days), days, likeness)
     labels = dict(zip(distinct, found.tolist(), strict=True))
@@ -131,8 +133,12 @@ def _average_linkage(vectors: sparse.csr_array, days: Floats, likeness: float) -
         sizes = np.bincount(labels, minlength=count)
         means = sparse.csr_array((1 / sizes[labels], (labels, rows)), (count, count), dtype=np.float32) @ vectors
         known = np.bincount(labels, ~np.isnan(days), count)
-        mean_days = (np.bincount(labels, np.nan_to_num(days), count) / np.where(known, known, np.nan)).astype(np.float32)
-        places, values = zip(*((block.argmax(1), block.max(1)) for block in _products(means, mean_days, stale)), strict=True)
+        mean_days = (np.bincount(labels, np.nan_to_num(days), count) / np.where(known, known, np.nan)).astype(
+            np.float32
+        )
+        places, values = zip(
+            *((block.argmax(1), block.max(1)) for block in _products(means, mean_days, stale)), strict=True
+        )
         nearest[stale], best[stale] = np.concatenate(places), np.concatenate(values)
         live = (sizes > 0) & (best > likeness)
         first = np.flatnonzero(live & (nearest[nearest] == rows) & (rows < nearest))

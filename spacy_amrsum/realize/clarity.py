@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from spacy_amrsum.amr.entities import PERSON_NOUNS, Entities
 from spacy_amrsum.amr.numbers import MONTHS
@@ -43,7 +44,11 @@ class Clarity:
         speakerless = quotes and not any(text[0].isalnum() for word, text in enumerate(texts) if word not in spoken)
         if sentence.quoted or speakerless or not is_balanced(texts):
             return UNSAFE
-        if not {"?", "？"}.isdisjoint(texts[-2:]) or (self.topic.is_punctuated and not sentence.complete):
+        if (
+            (texts[0], texts[-1]) == ("(", ")")
+            or not {"?", "？"}.isdisjoint(texts[-2:])
+            or (self.topic.is_punctuated and not sentence.complete)
+        ):
             return UNCLEAR
         is_shouting = (
             len(texts) > 3 and texts[0].isupper() and not any(text.islower() or is_unspaced(text) for text in texts)
@@ -81,6 +86,7 @@ class Clarity:
             doubt += 0.5 * (not vocabulary.MOVING_DAYS.isdisjoint(lowers)) + 0.08 * (
                 not vocabulary.WEEKDAYS.isdisjoint(lowers)
             )
+            doubt += 0.1 * any(pair in vocabulary.MOVING_WEEKS for pair in pairwise(lowers))
         return min(doubt, 0.9)
 
     def of_parsed(self, sentence: Parsed, entities: Entities) -> float:
@@ -91,9 +97,10 @@ class Clarity:
             doubt = max(doubt, 0.3 if self._is_personal else UNCLEAR)
         if _is_caption(sentence):
             doubt = max(doubt, UNCLEAR)
-        self._bare_names[sentence.index] = [
-            m.start for m in entities.mentions[sentence.index] if entities.is_ambiguous(m)
-        ]
+        bare = [mention for mention in entities.mentions[sentence.index] if entities.is_ambiguous(mention)]
+        self._bare_names[sentence.index] = [mention.end - 1 for mention in bare]
+        if any(map(entities.is_shared_surname, bare)):
+            doubt = max(doubt, 0.6)
         return max(doubt, 0.12 * (2 * len(sentence.quoted) > sentence.size))
 
     def of_draft(self, pieces: Sequence[Piece], sentence: Parsed) -> tuple[float, list[tuple[str, bool]]]:
@@ -203,7 +210,8 @@ def _needs(sentence: Parsed, words: Sequence[int]) -> list[str]:
     """The nouns of subjects like "the company", which say nothing of which one is meant."""
     needed, kept = [], set(words)
     for word in words:
-        if sentence.tags[word] in ("NN", "NNS") and _is_in_subject(sentence, word):
+        is_vague_object = sentence.deps[word] in ("dobj", "pobj") and sentence.lowers[word] in vocabulary.VAGUE_NOUNS
+        if sentence.tags[word] in ("NN", "NNS") and (is_vague_object or _is_in_subject(sentence, word)):
             children = [child for child in sentence.below[word] if child in kept and sentence.is_word(child)]
             definite = any(sentence.lowers[child] == "the" for child in children)
             specified = any(

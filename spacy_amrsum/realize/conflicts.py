@@ -38,6 +38,9 @@ def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report])
     found = []
     for draft in drafts:
         found.append(list({number for index in _said(draft) for number in (claim(index, index, "said"), *own[index])}))
+        # One added description of a name is enough.
+        for edit in (edit for edit in draft.edits if edit.kind in ("description", "relative")):
+            found[-1].append(claim(-1, -1, phrases.topic.sentences[edit.donor].words.texts[edit.shared[1]]))
 
     counting: dict[tuple[int, str, float], list[int]] = defaultdict(list)
     for index, (draft, report) in enumerate(zip(drafts, reports, strict=True)):

@@ -31,9 +31,15 @@ def graph_of(draft: Draft, parsed: Mapping[int, Parsed]) -> Graph:
                     _words(sentence, range(edit.end, max([edit.end + 1, *(nodes[n].end for n in names)]))),
                 )
     for edit in draft.edits:
-        host = sentence.node_at(edit.shared[0]) if edit.donor >= 0 else None
+        host = sentence.node_at(edit.shared[0]) if edit.donor >= 0 and edit.taken else None
         if host is not None and host in kept:
             top = _graft(nodes, edges, kept, top, host, parsed[edit.donor], edit)
+    for joint in [node for node in kept if nodes[node].label == "and" and nodes[node].start in cut]:
+        sides = [t for s, role, t in edges if s == joint and role.startswith("op") and t in kept]
+        if len(sides) == 1 and nodes[sides[0]].kind == "concept":
+            moved = (Edge(sides[0] if s == joint else s, role, sides[0] if t == joint else t) for s, role, t in edges)
+            edges, kept = [edge for edge in moved if edge.source != edge.target], kept - {joint}
+            top = sides[0] if top == joint else top
     return Graph(nodes, list(dict.fromkeys(edges)), top).subgraph(kept, top)
 
 

@@ -1,10 +1,12 @@
 """Naming people and organizations in full at first, and shortly afterwards."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from spacy_amrsum.amr.entities import HONORIFICS, Entities, Mention
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import Draft, Edit
+from spacy_amrsum.realize.vocabulary import WELL_KNOWN
 from spacy_amrsum.realize.wording import dropped_words
 
 
@@ -51,7 +53,19 @@ def full_names(sentence: Parsed, entities: Entities) -> Iterator[Edit]:
             elif not mention.start or not sentence.texts[mention.start - 1][0].isupper() or title or mention.start == 1:
                 start = mention.start - (sentence.texts[mention.start - 1] in HONORIFICS and mention.start > 0)
                 yield _name_edit(sentence, range(start, mention.end), full, entities)
+        elif full and mention.kind == "ORG" and not is_compound and mention.entity not in named:
+            yield from _spelled_out(sentence, mention, full)
         named.add(mention.entity)
+
+
+def _spelled_out(sentence: Parsed, mention: Mention, full: Mention) -> Iterator[Edit]:
+    """ "The PSO" becomes "the Product Safety Office (PSO)"."""
+    stands_alone = sentence.deps[mention.start] in ("nsubj", "nsubjpass", "dobj", "pobj")
+    has_article = mention.start > 0 and sentence.lowers[mention.start - 1] == "the"
+    if stands_alone and has_article and mention.start not in sentence.quoted and mention.text not in WELL_KNOWN:
+        shared = (mention.start, full.end - 1)
+        yield Edit("name", mention.start, mention.start, full.sentence, full.words, after=("(",), shared=shared)
+        yield Edit("name", mention.end, mention.end, full.sentence, after=(")",), shared=shared)
 
 
 def _name_edit(sentence: Parsed, words: range, full: Mention, entities: Entities, link: Mention | None = None) -> Edit:
@@ -75,8 +89,11 @@ def shortened(drafts: Sequence[Draft], entities: Entities) -> Iterator[list[Edit
     people = {m.entity for d in drafts for m in _people(d, entities)}
     surnames = [name.split()[-1] for name in people]
     introduced: set[str] = set()
+    acronyms: set[str] = set()
     for draft in drafts:
         sentence, edits = entities.parsed[draft.sentence], list(draft.edits)
+        edits = [e for e in edits if not (e.kind == "name" and e.after and sentence.texts[e.shared[0]] in acronyms)]
+        acronyms.update(piece.text for piece, after in pairwise(draft.pieces) if after.text == ")")
         for mention in _people(draft, entities):
             *given, surname = mention.entity.split()
             # In a Chinese or Korean name the last word is not the surname, so the sources must use it alone.

@@ -8,7 +8,7 @@ from spacy_amrsum.realize import vocabulary
 from spacy_amrsum.realize.vocabulary import is_form_of
 from spacy_amrsum.text.words import DOUBLE_QUOTES
 
-SURE = 0.65
+SURE, VERY_SURE = 0.65, 0.75
 _BRACKETS = {"(": ")", "[": "]"}
 
 

@@ -22,9 +22,11 @@ Relations = Mapping[int, Sequence[tuple[int, int, int]]]
 
 _OUTDATED = 0.6
 _UNPREPARED = 0.5
-_FUSION_BONUS = 0.08
-_CUT_BONUS = 0.02
+_FUSION_BONUS = 0.2
+_CUT_BONUS = 0.03
 """Where the weights see little difference, a tighter or fused sentence reads more like a summary."""
+_FEW_SOURCES, _MANY_SOURCES = 2, 10
+"""The fewer the sources, the less the weights can tell, and the more those bonuses count."""
 _REAL_CUT = 3
 _SLACK = 6
 """Names are shortened after the choice, so a selection this many words too long may still fit."""
@@ -146,11 +148,12 @@ class Selection:
         lengths = self.lengths
         densities = sorted((value / length for value, length in zip(values, lengths, strict=True)), reverse=True)
         price = _WORD_PRICE * densities[len(densities) // 2] if self.in_sentences and drafts else 0.0
+        unsure = _MANY_SOURCES / min(max(len(self.topic.sources), _FEW_SOURCES), _MANY_SOURCES)
         options = []
         for index, (draft, claimed) in enumerate(zip(drafts, claims(self.phrases, drafts, reports), strict=True)):
             loss = max(draft.doubt, _OUTDATED * latest.outdated(draft.sentence, reports[index]))
             is_cut = len(self.topic.sentences[draft.sentence].words) - len(draft.pieces) >= _REAL_CUT
-            share = (_FUSION_BONUS if any(edit.fuses for edit in draft.edits) else _CUT_BONUS * is_cut) - loss
+            share = unsure * (_FUSION_BONUS if any(edit.fuses for edit in draft.edits) else _CUT_BONUS * is_cut) - loss
             bonus = share * values[index] - price * lengths[index]
             options.append(
                 Option(draft.sentence, 1 if self.in_sentences else lengths[index], concepts[index], bonus, claimed)

@@ -60,6 +60,7 @@ NEEDS_CONTENT = _words(
 FINITE_TAGS = _words("VBD VBZ VBP MD")
 WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
 MOVING_DAYS = _words("yesterday today tomorrow tonight")
+MOVING_WEEKS = frozenset((when, span) for when in ("last", "this", "next") for span in ("week", "weekend", "night"))
 DAY_PARTS = _words("on early late earlier later last this morning afternoon evening night")
 
 CONNECTIVES = _words(
@@ -91,6 +92,7 @@ COMPARING = _words("another separate similar same latter here too likewise")
 SINGULAR_PRONOUNS = _words("he him his she her hers")
 PLURAL_PRONOUNS = _words("they them their theirs")
 SPEAKER_PRONOUNS = _words("i me my we us our you your")
+WELL_KNOWN = _words("BBC CIA EU FBI FDA NATO NBA NFL UK UN US USA")
 SELF_EXPLAINING = _words(
     """government police army military navy public world earth sun moon weather economy internet
     nation press media toll number majority future past law u.s. federal"""
@@ -100,6 +102,11 @@ ONE_IN_EACH_ARTICLE = _words(
     officials spokesman group project plan program man woman men women patients area city town"""
 )
 """Another source's study, or man, is likely to be another one."""
+VAGUE_NOUNS = _words(
+    """device project plan program proposal measure deal agreement incident meeting conference company group study
+    report letter video photo statement decision move idea product drug lawsuit comments remarks allegations"""
+)
+"""Wherever it stands, "the device" needs a device to have come up."""
 KINDS_OF_THING = (
     _words("storm hurricane typhoon cyclone tornado"),
     _words("quake earthquake temblor tremor"),

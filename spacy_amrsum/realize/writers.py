@@ -7,8 +7,9 @@ from typing import Protocol
 from spacy_amrsum.amr.entities import Entities
 from spacy_amrsum.amr.graph import Graph
 from spacy_amrsum.planning.draft import UNCLEAR, Draft, Edit
-from spacy_amrsum.realize import cuts
 from spacy_amrsum.realize.clarity import Clarity
+from spacy_amrsum.realize.cuts.connectives import inner_connectives, opening_connective
+from spacy_amrsum.realize.cuts.proposals import day_cuts, optional_cuts
 from spacy_amrsum.realize.fusion.fuser import Fuser
 from spacy_amrsum.realize.meaning import graph_of
 from spacy_amrsum.realize.names import full_names, shortened
@@ -86,10 +87,10 @@ class Rewriter:
 
     def _versions(self, index: int, worth: Worth, fuser: Fuser) -> Iterator[list[Edit]]:
         sentence = self.parsed[index]
-        days = list(cuts.day_cuts(sentence))
-        always = [*filter(None, [cuts.opening_connective(sentence)]), *cuts.inner_connectives(sentence)]
+        days = list(day_cuts(sentence))
+        always = [*filter(None, [opening_connective(sentence)]), *inner_connectives(sentence)]
         always += days if self.topic.spans_days else []
-        optional = [*cuts.optional_cuts(sentence), *(day for day in days if day not in always)] if self.compress else []
+        optional = [*optional_cuts(sentence), *(day for day in days if day not in always)] if self.compress else []
         optional.sort(key=lambda cut: sum(worth(index)[cut.start : cut.end]) / (cut.end - cut.start))
         sets = [
             list(chosen)
@@ -108,10 +109,12 @@ class Rewriter:
             key=lambda edit: -sum(worth(edit.donor)[word] for word in edit.taken) / (len(edit.taken) + 2),
         )
         for number, (dropped, edits) in enumerate(versions.items()):
-            edits += [name for name in names if name.end - 1 not in dropped]
+            edits += [name for name in names if name.shared[0] not in dropped]
             yield edits
             if number in (0, 1, len(versions) - 1):
-                yield from ([*edits, fusion] for fusion in fusions[:_FUSIONS] if _fits(fusion, edits, dropped))
+                for fusion in fusions[:_FUSIONS]:
+                    if _fits(fusion, edits, dropped, self.parsed[fusion.donor].tags[fusion.taken[0]][0] == "W"):
+                        yield [*edits, fusion]
 
     def arrange(self, drafts: Sequence[Draft], scores: Mapping[int, float]) -> list[Draft]:
         in_order = ordered(self.topic, drafts, scores)
@@ -133,10 +136,14 @@ def _outermost(edits: list[Edit]) -> list[Edit]:
     ]
 
 
-def _fits(fusion: Edit, edits: Sequence[Edit], dropped: frozenset[int]) -> bool:
+def _fits(fusion: Edit, edits: Sequence[Edit], dropped: frozenset[int], is_clause: bool) -> bool:
+    if any(edit.kind == "name" and edit.after and edit.shared[0] == fusion.shared[0] for edit in edits):
+        return False
     if fusion.shared[0] in dropped or any(edit.start < fusion.start < edit.end for edit in edits):
         return False
     # A name that another edit spells out has its title already.
-    return fusion.kind != "description" or all(
-        edit.kind != "name" or edit.shared[0] != fusion.shared[0] for edit in edits
+    return (
+        fusion.kind != "description"
+        or is_clause
+        or all(edit.kind != "name" or edit.shared[0] != fusion.shared[0] for edit in edits)
     )

@@ -54,12 +54,12 @@ _STARTS = re.compile(
 )
 # Looking for fixed strings first spares most sentences the slower pattern.
 _CUES = "©|@|://|www.|hoto|Getty|REUTERS|reserved|contributed|cookie|newsletter|browser|reached at".split("|")
-_CUES += ["rebroadcast", "lick here", "aption", "inbox", "nsubscribe"]
+_CUES += ["rebroadcast", "lick here", "aption", "inbox", "nsubscribe", "commercial use"]
 _ANYWHERE = re.compile(
     r"""© | \w@\w+\.\w | https?:// | \bwww\. | \(AP\ Photo | \bfile\ photo | \(photo\b | Getty\ Images | REUTERS/
     | \bphoto\ (?:credit|by|courtesy)\b | all\ rights\ reserved | contributed\ (?:reporting|to\ this\ )
     | \b(?:our|accept|use\ of)\ cookies | cookie\ (?:policy|settings) | \bour\ (?:\w+\ ){0,2}newsletter
-    | your\ (?:browser|inbox) | can\ be\ reached\ at | not\ be\ published,\ broadcast | click\ here
+    | your\ (?:browser|inbox) | can\ be\ reached\ at | not\ be\ published,\ broadcast | click\ here | personal,?\ non-commercial\ use
     | (?:hide|toggle|show)\ caption | you\ (?:can|may)\ unsubscribe""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -23,8 +23,8 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 _NO_SPACE_BEFORE = frozenset([",", ".", ";", ":", "!", "?", ")", "]", "%", "'s", "’s", "n't"])
 _NO_SPACE_AFTER = frozenset("([")
 DOUBLE_QUOTES = frozenset('"“”„«»「」')
-# spaCy's tokenizer splits "town.The", but not "2026.The" or "homes!The".
-_TWO_SENTENCES = re.compile(r"""(.*[a-z\d%)])([.!?])(["”]?)([A-Z][a-z]+|A|I)""")
+# spaCy's tokenizer splits "town.The", but not "2026.The" "homes!The" or a dateline's "--The".
+_TWO_SENTENCES = re.compile(r"""(?:(.*[a-z\d%)])([.!?])(["”]?)|(--))([A-Z][a-z]+|A|I)""")
 
 
 _Entry = tuple[tuple[str, int], int, int]
@@ -104,7 +104,7 @@ def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
 
 def _parted(entries: Iterable[_Entry], orths: list[int], glued: dict[int, list[str]]) -> Iterator[_Entry]:
     for (form, start, token), orth in zip(entries, orths, strict=True):
-        for part in [(text, len(text)) for text in glued[orth]] if orth in glued else [form]:
+        for part in [(_clean(text), len(text)) for text in glued[orth]] if orth in glued else [form]:
             yield part, start, token
             start += part[1]
 

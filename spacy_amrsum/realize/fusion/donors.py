@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from spacy_amrsum.amr.entities import Mention
+from spacy_amrsum.amr.entities import Mention, is_surname
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import Edit
 from spacy_amrsum.realize import vocabulary
@@ -30,8 +30,18 @@ _LEANING = frozenset().union(
 def is_unique(mention: Mention) -> bool:
     """Whether the same name in another source is the same entity. "Smith" or "the Army" need not be."""
     if mention.kind == "PERSON":
-        return " " in mention.entity
+        return not is_surname(mention.entity)
     return mention.kind != "LOC" and COMMON_NAMES.isdisjoint(mention.entity.lower().split())
+
+
+def identity(mention: Mention) -> str:
+    """What the sources agree on: one may give a middle initial that another leaves out."""
+    first, *rest = mention.entity.split()
+    return (
+        f"{first} {rest[-1]}"
+        if mention.kind == "PERSON" and len(rest) == 2 and rest[0].endswith(".")
+        else mention.entity
+    )
 
 
 def stands_alone(

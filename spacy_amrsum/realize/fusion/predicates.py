@@ -6,8 +6,11 @@ from collections.abc import Iterable, Iterator
 from spacy_amrsum.amr.entities import Entities
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import Edit
-from spacy_amrsum.realize import cuts, vocabulary
-from spacy_amrsum.realize.fusion.donors import COMMON_NAMES, OWN_PRONOUNS, IsShared, is_unique, stands_alone
+from spacy_amrsum.realize import vocabulary
+from spacy_amrsum.realize.cuts.connectives import inner_connectives, opening_connective
+from spacy_amrsum.realize.cuts.proposals import day_cuts, optional_cuts
+from spacy_amrsum.realize.fusion.descriptions import is_free
+from spacy_amrsum.realize.fusion.donors import COMMON_NAMES, OWN_PRONOUNS, IsShared, identity, is_unique, stands_alone
 from spacy_amrsum.realize.scope import SURE, is_asserted
 from spacy_amrsum.realize.vocabulary import is_form_of
 from spacy_amrsum.realize.wording import dropped_words
@@ -15,6 +18,10 @@ from spacy_amrsum.realize.wording import dropped_words
 _LONGEST = 24
 _LONGEST_RELATIVE = 18
 _SAME_STATE_DAYS = 2
+_LASTING = frozenset(
+    """is has owns lives works runs leads heads makes sells serves represents includes employs operates faces remains
+    causes produces provides oversees plays teaches covers stretches affects lies""".split()
+)
 
 
 class Predicates:
@@ -24,7 +31,13 @@ class Predicates:
         for donor in donors:
             subject, name = donor.subject(donor.root), self._subject_name(donor)
             if subject is not None and name and _is_plain(donor):
-                self._of[name] += dict.fromkeys([*self._statements(donor, subject), *self._reports(donor)])
+                edits = dict.fromkeys([*self._statements(donor, subject), *self._reports(donor)])
+                self._of[name] += (edit._replace(evidence=self._naming(donor, subject)) for edit in edits)
+
+    def _naming(self, donor: Parsed, subject: int) -> tuple[int, ...]:
+        """The sentence that shows who a donor's "she" is."""
+        pronoun = self.entities.pronouns.get(donor.index)
+        return (pronoun[1].sentence,) if pronoun and pronoun[0] == subject else ()
 
     def _subject_name(self, sentence: Parsed) -> str | None:
         """What identifies the subject in any source: a unique name, or a kind such as "sea ice"."""
@@ -35,10 +48,12 @@ class Predicates:
             w for w in sentence.below[subject] if w < subject and sentence.is_word(w) and sentence.lowers[w] != "the"
         ]
         restricted = sentence.children(subject, "prep", "acl", "poss")
+        if (pronoun := self.entities.pronouns.get(sentence.index)) and pronoun[0] == subject:
+            return identity(pronoun[1]) if is_unique(pronoun[1]) else None
         if mention := self.entities.at(sentence.index, subject):
             # "Northern Iraq" and "Voltane in Asia" are not the whole of what they name.
             whole = mention.kind == "PERSON" or (not restricted and all(word in mention.words for word in before))
-            return mention.entity if is_unique(mention) and whole and mention.end == subject + 1 else None
+            return identity(mention) if is_unique(mention) and whole and mention.end == subject + 1 else None
         words = range(min([subject, *sentence.below[subject]]), subject + 1)
         if (
             restricted
@@ -53,8 +68,8 @@ class Predicates:
 
     def _trimmed(self, donor: Parsed, words: range) -> Iterator[tuple[int, ...]]:
         """The words with the cuts that they need, and with all that they allow."""
-        needed = [*cuts.day_cuts(donor), *cuts.inner_connectives(donor)]
-        for chosen in (needed, [*needed, *cuts.optional_cuts(donor)]):
+        needed = [*day_cuts(donor), *inner_connectives(donor)]
+        for chosen in (needed, [*needed, *optional_cuts(donor)]):
             dropped = dropped_words(chosen)
             taken = tuple(word for word in words if word not in dropped)
             if 3 < len(taken) <= _LONGEST and donor.texts[taken[-1]] != ",":
@@ -66,7 +81,7 @@ class Predicates:
 
     def _statements(self, donor: Parsed, subject: int) -> Iterator[Edit]:
         """What a sentence says of its subject, as words that can follow that subject anywhere."""
-        phrase, opener = donor.phrase(subject), cuts.opening_connective(donor)
+        phrase, opener = donor.phrase(subject), opening_connective(donor)
         # Whatever stands before the subject may limit the claim.
         if phrase is None or phrase.start != (opener.end if opener else 0) or subject > donor.root:
             return
@@ -92,12 +107,48 @@ class Predicates:
                     yield Edit("report", 0, 0, donor.index, taken, (",", "and", "that"), shared=(0, donor.root))
 
     def __call__(self, sentence: Parsed) -> Iterator[Edit]:
+        yield from self._of_the_subject(sentence)
+        yield from self._of_the_last_name(sentence)
+
+    def _of_the_last_name(self, sentence: Parsed) -> Iterator[Edit]:
+        """ "Investors sued Voltane" goes on with ", which makes scooters"."""
+        mention = self.entities.at(sentence.index, sentence.size - 2)
+        if mention is None or mention.kind not in ("PERSON", "ORG") or not _is_plain(sentence):
+            return
+        head = sentence.head_of(mention.words)
+        # After "the father of Ann Kell", "who" could be either of them.
+        is_clear = sentence.deps[head] == "dobj" or sentence.tags[sentence.heads[sentence.heads[head]]].startswith("VB")
+        if (
+            is_clear
+            and is_free(sentence, mention)
+            and not any(m.entity == mention.entity for m in self.entities.mentions[sentence.index] if m != mention)
+        ):
+            for edit in self._of[identity(mention)]:
+                donor = self.entities.parsed[edit.donor]
+                is_current = (
+                    donor.tags[edit.taken[0]] == "VBD" or self._days_later(sentence, donor) >= -_SAME_STATE_DAYS
+                )
+                if (
+                    edit.kind == "predicate"
+                    and is_current
+                    and _suits_an_aside(donor, edit)
+                    and not _may_be_one_event(sentence, donor)
+                ):
+                    pronoun = "who" if mention.kind == "PERSON" else "which"
+                    yield _at_end(sentence, edit)._replace(
+                        kind="relative", before=(",", pronoun), shared=(head, edit.shared[1])
+                    )
+
+    def _days_later(self, sentence: Parsed, donor: Parsed) -> int:
+        return (self.topic.day(donor.index) or 0) - (self.topic.day(sentence.index) or 0)
+
+    def _of_the_subject(self, sentence: Parsed) -> Iterator[Edit]:
         subject, name = sentence.subject(sentence.root), self._subject_name(sentence)
         if subject is None or name is None or subject in sentence.quoted or subject > sentence.root:
             return
         for edit in self._of[name]:
             donor = self.entities.parsed[edit.donor]
-            days_later = (self.topic.day(donor.index) or 0) - (self.topic.day(sentence.index) or 0)
+            days_later = self._days_later(sentence, donor)
             if edit.kind == "report":
                 clauses = [sentence.phrase(word) for word in sentence.children(sentence.root, "ccomp")]
                 ends_with_it = len(clauses) == 1 and clauses[0] and clauses[0].stop == sentence.size - 1
@@ -122,7 +173,7 @@ class Predicates:
     def _placed(self, sentence: Parsed, subject: int, edit: Edit, days_later: int) -> Iterator[Edit]:
         """After "and" if that cannot be misread, else as a relative clause."""
         donor, phrase = self.entities.parsed[edit.donor], sentence.phrase(subject)
-        mention = self.entities.at(sentence.index, subject)
+        mention = self.entities.at(sentence.index, subject) or self.entities.pronouns.get(sentence.index, (0, None))[1]
         is_past = donor.tags[edit.taken[0]] == "VBD"
         if phrase is None or (mention and not is_past and days_later < -_SAME_STATE_DAYS):
             return
@@ -137,22 +188,24 @@ class Predicates:
             phrase.stop == subject + 1
             and sentence.texts[phrase.stop] != "("
             and (mention is None or mention.kind != "GPE")
+            and not any(clause < subject for clause in sentence.children(sentence.root, "ccomp"))
         ):
-            # A relative clause should say who someone is or what they did, not what they said or are doing.
-            is_aside = not is_form_of(donor.lowers[donor.root], vocabulary.ATTRIBUTING) and donor.tags[donor.root] in (
-                "VBD",
-                "VBN",
-                "VBZ",
-            )
-            if (
-                is_aside
-                and len(edit.taken) <= _LONGEST_RELATIVE
-                and all(donor.texts[word] != "," for word in edit.taken)
-            ):
+            if _suits_an_aside(donor, edit):
                 pronoun = "who" if mention and mention.kind == "PERSON" else "which"
                 yield edit._replace(
                     kind="relative", start=phrase.stop, end=phrase.stop, before=(",", pronoun), after=(",",)
                 )
+
+
+def _suits_an_aside(donor: Parsed, edit: Edit) -> bool:
+    """A relative clause should say who someone is or what they did, not what they said or are doing."""
+    return (
+        not is_form_of(donor.lowers[donor.root], vocabulary.ATTRIBUTING)
+        # Any other verb in the present tense is likely to be a caption's.
+        and (donor.tags[donor.root] in ("VBD", "VBN") or donor.lowers[donor.root] in _LASTING)
+        and len(edit.taken) <= _LONGEST_RELATIVE
+        and all(donor.texts[word] not in (",", "who", "which") for word in edit.taken)
+    )
 
 
 def _at_end(sentence: Parsed, edit: Edit) -> Edit:
