@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -50,3 +51,34 @@ def parser():
     nlp = spacy.blank("en")
     nlp.add_pipe("amr_annotator")
     return nlp
+
+
+def _tiny_tokenizer():
+    from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
+    from transformers import PreTrainedTokenizerFast
+
+    texts = (ROOT / "assets/topics.jsonl").read_text("utf-8"), (ROOT / "assets/graphs.amr").read_text("utf-8")
+    words = sorted({word for text in texts for word in re.findall(r"[A-Za-z]+", text)})
+    pieces = ["<pad>", "</s>", "<unk>", "▁", *map(chr, range(33, 127)), *(f"▁{word}" for word in words)]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=2))
+    tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.Metaspace(), decoders.Metaspace()
+    tokenizer.post_processor = processors.TemplateProcessing(single="$A </s>", special_tokens=[("</s>", 1)])
+    special = {"pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+    return PreTrainedTokenizerFast(tokenizer_object=tokenizer, model_max_length=512, **special)
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """Folders with an untrained encoder and an untrained sequence-to-sequence model."""
+    import torch
+    from transformers import BertConfig, BertModel, T5Config, T5ForConditionalGeneration
+
+    torch.manual_seed(0)
+    folder, tokenizer = tmp_path_factory.mktemp("tiny"), _tiny_tokenizer()
+    size = {"vocab_size": len(tokenizer)}
+    bert = BertConfig(hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32, **size)
+    t5 = T5Config(d_model=64, d_kv=16, d_ff=128, num_layers=1, num_heads=4, decoder_start_token_id=0, **size)
+    for name, model in {"encoder": BertModel(bert), "seq2seq": T5ForConditionalGeneration(t5)}.items():
+        model.save_pretrained(folder / name)
+        tokenizer.save_pretrained(folder / name)
+    return {name: str(folder / name) for name in ("encoder", "seq2seq")}

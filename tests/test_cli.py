@@ -6,6 +6,7 @@ import penman
 import pytest
 
 from spacy_amrsum import cli, summarize
+from spacy_amrsum.formats.topics import read_topics
 
 TEXT = "The café in São Arle flooded on Monday. “It’s ruined,” said the owner, Zoë Kell.\nCrews pumped out the café."
 
@@ -64,6 +65,8 @@ def test_empty_text(amrsum):
         (["summarize", "-", "--words", 0], b"", "at least 1"),
         (["summarize", "-", "--words", 9, "--ratio", 0.5], b"", "one budget"),
         (["summarize", "-", "--lang", "klingon"], b"", "'klingon'"),
+        (["summarize", "-", "--amrlib-parser", "nowhere"], b"", "amrlib-models"),
+        (["summarize", "-", "--encoder", "folder"], b"", "for the method ranker"),
         (["summarize", "-", "--pipeline", "nowhere"], b"", "nowhere is neither"),
         (["summarize", "-"], b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "not plain text"),
     ],
@@ -86,7 +89,20 @@ def test_batch_goes_on_after_bad_topics(amrsum, topics, tmp_path):
         ("flood", False),
     ]
     assert rows[-1] == {"id": "flood", **summarize(topics[0]["sources"]).to_dict()}
-    assert "3 of 5 topics failed" in code and "line 2" in code and "5 topics" in progress and not out
+    assert "3 of 5 topics failed" in code and "line 2" in code and "5/5" in progress and not out
+
+
+def test_a_feed_is_grouped_for_batch(amrsum, topics, tmp_path):
+    articles = [source | {"id": "same", "desk": 3} for topic in topics for source in topic["sources"]]
+    del articles[0]["id"]
+    (tmp_path / "feed.jsonl").write_text("\n".join(map(json.dumps, articles)))
+    code, _, message = amrsum("group", tmp_path / "feed.jsonl", "-o", tmp_path / "topics.jsonl")
+    found = [line.fields["sources"] for line in read_topics(tmp_path / "topics.jsonl")]
+    assert code == 0 and "in 3 topics" in message and [source for own in found for source in own] == articles
+
+
+def test_html(amrsum, root):
+    assert amrsum("summarize", root / "assets/flood", "--format", "html")[1].startswith("<!doctype html>")
 
 
 def test_evaluate(amrsum, root, tmp_path):

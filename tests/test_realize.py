@@ -95,6 +95,10 @@ def test_what_limits_a_claim_stays(texts_of, sentence, must_stay):
         ),
         ("In March, Owen Pratt, a famous lawyer, joined the board.", "In March, Owen Pratt joined the board."),
         ("The board fired Owen Pratt, a lawyer, officials said.", "The board fired Owen Pratt, officials said."),
+        ("Owen Pratt, 45, and Tom Reed, 52, were arrested.", "Owen Pratt and Tom Reed were arrested."),
+        ("The levee was safe, Maria Kell said in a statement.", "The levee was safe, Maria Kell said."),
+        ("Built in 1931, the levee protects the town.", "The levee protects the town."),
+        ("After a long meeting, the board fired Owen Pratt.", "The board fired Owen Pratt."),
         ("Angry investors have sued Voltane Corp., a maker of scooters.", "Angry investors have sued Voltane Corp."),
     ],
 )
@@ -136,6 +140,17 @@ def test_a_shared_surname_is_not_guessed(texts_of):
     assert texts_of(text, sentence=1) == {"Police said Kell had called for help."}
 
 
+def test_an_acronym_is_spelled_out_once():
+    text = "Inspectors from the Product Safety Office came. Voltane has sued the PSO. Owners have praised the PSO."
+    assert "Product Safety Office (PSO)" in summarize(text, max_sentences=1, query="sued").text
+    assert summarize(text, max_sentences=3).text.count("(PSO)") == 1
+
+
+def test_a_surname_of_two_people_is_doubted(drafts_of):
+    text = "Police held Tom van der Berg and Paul van der Berg. Van der Berg is training to be a judge."
+    assert all(draft.doubt > 0.5 for draft in drafts_of(text, sentence=1))
+
+
 def test_a_name_inside_a_compound_stays(texts_of):
     text = "Mayor Maria Kell resigned. The pro-Kell marchers blocked the bridge."
     assert texts_of(text, sentence=1) == {"The pro-Kell marchers blocked the bridge."}
@@ -173,6 +188,24 @@ def test_fusion_takes_a_description(texts_of):
         "Hana Voss found a bronze bell in the wreck.", "Hana Voss, a marine archaeologist, led the search."
     )
     assert "Hana Voss, a marine archaeologist, found a bronze bell in the wreck." in texts
+
+
+def test_fusion_goes_on_from_the_last_name(texts_of):
+    texts = texts_of("Angry residents have sued Owen Pratt.", "Owen Pratt owns a paper mill in Dunmere.")
+    assert "Angry residents have sued Owen Pratt, who owns a paper mill in Dunmere." in texts
+
+
+@pytest.mark.parametrize(
+    ("sentence", "donor"),
+    [
+        ("Angry residents have sued Owen Pratt.", "Owen Pratt holds up a copy of a letter."),
+        ("Angry residents have sued Owen Pratt.", "Reporters met Owen Pratt, who was serving a prison term."),
+        ("Angry residents have sued the son of Owen Pratt.", "Owen Pratt owns a paper mill in Dunmere."),
+        ("The levee is safe, Owen Pratt said.", "Owen Pratt, who owns a large mill, left the town."),
+    ],
+)
+def test_an_aside_never_misleads(drafts_of, sentence, donor):
+    assert not any(edit.fuses for draft in drafts_of(sentence, donor) for edit in draft.edits)
 
 
 def test_fusion_takes_a_second_predicate_and_cites_both():

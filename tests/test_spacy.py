@@ -1,3 +1,4 @@
+import json
 import pickle
 import subprocess
 import sys
@@ -5,11 +6,19 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
+from spacy.cli.package import package
 from spacy.tokens import DocBin
 
-from spacy_amrsum import AmrsumError, join_sources
+from spacy_amrsum import AmrsumError, join_sources, summarize
 
 STAGES = ["sentence_clusterer", "amr_annotator", "amr_graph_merger", "amr_graph_extractor", "amr_realizer"]
+
+
+PLAIN = """import sys, catalogue
+sys.modules["torch"] = None
+points = catalogue.AVAILABLE_ENTRY_POINTS
+catalogue.AVAILABLE_ENTRY_POINTS = type(points)(p for p in points.select() if "transformers" not in p.value)
+"""
 
 
 def results(nlp, topics, **options):
@@ -29,6 +38,8 @@ def expected(nlp, topics):
 
 
 def python(code):
+    """Run in a new process, as in a plain install: with no torch, and no plugin that needs it."""
+    code = PLAIN + code
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip()
 
 
@@ -59,9 +70,7 @@ def test_bytes_and_pickle(nlp, topics, expected):
 def test_a_new_process_needs_no_import_and_no_torch(nlp, flood, tmp_path):
     nlp.to_disk(tmp_path)
     text = flood[0]["text"]
-    code = (
-        f"import spacy, sys; sys.modules['torch'] = None; print(spacy.load({str(tmp_path)!r})({text!r})._.summary.text)"
-    )
+    code = f"import spacy; print(spacy.load({str(tmp_path)!r})({text!r})._.summary.text)"
     assert python(code) == nlp(text)._.summary.text
 
 
@@ -110,6 +119,70 @@ def test_other_components_annotations_stay(topics, expected):
     doc = nlp(join_sources(nlp, topics[0]["sources"]))
     assert doc._.summary.to_dict() == expected[0]
     assert {ent.label_ for ent in doc.ents} == {"TOWN"} and not doc.has_annotation("TAG")
+
+
+def test_a_rulers_ids_join_aliases():
+    nlp = pipeline()
+    patterns = [{"label": "ORG", "pattern": name, "id": "voltane"} for name in ("Voltane Motors", "Big Volt")]
+    nlp.add_pipe("entity_ruler").add_patterns(patterns)
+    nlp.add_pipe("amr_summarizer", config={"ratio": 1.0})
+    (graph,) = nlp("Voltane Motors recalled its scooters. Owners have sued Big Volt.")._.source_graphs
+    assert [len(node["sentences"]) for _, node in graph.nodes(data=True) if "Volt" in node["label"]] == [2]
+
+
+def test_a_coreference_component_names_a_pronoun(nlp):
+    text = "Maria Kell met Lena Oduya at the town hall. She promised a new levee for the town."
+    doc = join_sources(nlp, text, query="levee", max_sentences=1)
+    doc.spans["coref_clusters_1"] = [doc[3:5], doc[10:11]]
+    (sentence,) = nlp(doc)._.summary.sentences
+    assert "Lena Oduya promised" in sentence.text and len(sentence.citations) == 2
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["Lena Oduya", "She"]
+
+
+def test_two_summarizers_in_one_pipeline(flood):
+    nlp = pipeline()
+    nlp.add_pipe("amr_summarizer", "long", config={"max_words": 80})
+    nlp.add_pipe("amr_summarizer", "short", config={"max_words": 30, "method": "extractive"})
+    doc = nlp(join_sources(nlp, flood))
+    assert doc._.summaries == {"long": summarize(flood, 80), "short": summarize(flood, 30, method="extractive")}
+    assert doc._.summary == doc._.summaries["short"] and "<svg" in doc._.summaries["long"].to_html()
+
+
+def test_one_docs_error_is_not_its_batchs(topics, expected):
+    nlp = pipeline("amr_summarizer")
+    nlp.set_error_handler(lambda *arguments: None)
+    docs = [join_sources(nlp, topic["sources"]) for topic in topics]
+    docs[1].user_data["spacy_amrsum"]["budget"] = {"max_words": -1}
+    assert [doc._.summary.to_dict() for doc in nlp.pipe(docs)] == expected[::2]
+
+
+def test_a_summary_feeds_later_steps(nlp, flood):
+    later = pipeline()
+    later.add_pipe("entity_ruler").add_patterns([{"label": "TOWN", "pattern": "Dunmere"}])
+    assert later(nlp(join_sources(nlp, flood))._.summary.to_doc(later)).ents[0].text == "Dunmere"
+
+
+def test_a_package_installs_and_loads(nlp, flood, tmp_path):
+    nlp.to_disk(tmp_path / "saved")
+    package(tmp_path / "saved", tmp_path, name="news", version="1.0.0", create_sdist=False, create_wheel=True)
+    (wheel,) = tmp_path.rglob("*.whl")
+    assert "spacy-amrsum" in (tmp_path / "en_news-1.0.0/meta.json").read_text().replace("_", "-")
+    subprocess.run([sys.executable, "-m", "pip", "install", "--no-deps", "-t", tmp_path / "site", wheel], check=True)
+    code = f"import sys, spacy; sys.path.append({str(tmp_path / 'site')!r}); "
+    code += f"print(spacy.load('en_news')({flood[0]['text']!r})._.summary.text)"
+    assert python(code) == nlp(flood[0]["text"])._.summary.text
+
+
+def test_what_the_first_release_stored_still_opens(root, nlp, flood):
+    folder = root / "tests/released/0.1.0"
+    (doc,) = DocBin().from_disk(folder / "flood.spacy").get_docs(nlp.vocab)
+    assert {"id": "flood", **doc._.summary.to_dict()} == json.loads((folder / "out.jsonl").read_text("utf-8"))
+    assert (
+        len(doc._.summary_graphs) == 3 and any(span._.amr for span in doc.sents) and "<svg" in doc._.summary.to_html()
+    )
+    assert len(nlp.get_pipe("amr_summarizer").summarize(doc, max_sentences=2).sentences) == 2
+    old = spacy.util.load_model_from_config(spacy.util.load_config(folder / "config.cfg")).from_bytes(nlp.to_bytes())
+    assert old(join_sources(old, flood))._.summary == summarize(flood, 50)
 
 
 def test_after_a_trained_pipeline(topics, expected):

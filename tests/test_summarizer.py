@@ -9,7 +9,7 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_amrsum import AmrsumError, join_sources, summarize
+from spacy_amrsum import join_sources, summarize
 
 METHODS = ["amr", "extractive"]
 ADDED_WORDS = {"and", "who", "which", "that"}
@@ -184,12 +184,21 @@ def test_only_selected_sentences_are_parsed(flood):
     assert 6 <= sum(span._.amr is not None for span in doc.sents) <= 9
 
 
-def test_other_languages_are_extractive():
-    texts = [
-        "Der Fluss hat die Stadt überflutet. Viele Menschen flohen.",
-        "Der Fluss hat die Stadt am Montag überflutet.",
+def test_a_transcript_gives_whole_thoughts():
+    thoughts = [
+        "so the river flooded the town of dunmere early on monday morning",
+        "we opened two schools as shelters for about nine hundred people",
+        "so if the levee fails again we will move everyone to the hill",
+        "i think that the water is not safe to drink at the moment",
+        "now the crews are pumping water out of the mill quarter",
     ]
-    summary = summarize(texts, 8, lang="de")
-    assert summary.method == "extractive" and "Fluss" in summary.text
-    with pytest.raises(AmrsumError, match="for English"):
-        summarize(texts, lang="de", method="amr")
+    summary = summarize(" ".join(thoughts), ratio=1.0)
+    assert [sentence.text for sentence in summary.sentences] == [f"{thought.capitalize()}." for thought in thoughts]
+    short = summarize(" ".join(thoughts), 30)
+    assert 15 < len(short.text.split()) <= 30 and "guess" in short.notes[0]
+
+
+def test_headings_and_list_items():
+    text = "Flood update\n\n- The river flooded 1,200 homes\n- Crews opened two shelters\n\nNext steps\n"
+    found = {sentence.text for sentence in summarize(text, 12).sentences}
+    assert found == {"The river flooded 1,200 homes.", "Crews opened two shelters."}

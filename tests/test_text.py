@@ -39,6 +39,15 @@ def test_sentence_boundaries(blank, sentences):
 
 
 @pytest.mark.parametrize(
+    "first", ["The river rose.", "It rose in 2026.", "It rose!", "It rose (again).", 'He said "run."']
+)
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_missing_space_and_a_sentence_a_line(blank, first, gap):
+    topic = Topic.of(join_sources(blank, first + gap + "The town flooded."))
+    assert [sentence.words.text for sentence in topic.sentences] == [first, "The town flooded."]
+
+
+@pytest.mark.parametrize(
     "opening",
     [
         "DUNMERE (AP) _ ",
@@ -50,6 +59,7 @@ def test_sentence_boundaries(blank, sentences):
         "By Tomas Reed\n",
         "By Tomas Reed and Ann Kell, Harbor Wire\n\n",
         "- ",
+        "DUNMERE, Ill. --",
         "EDITOR'S NOTE: An old story.\n",
     ],
 )

@@ -22,12 +22,13 @@ from spacy_amrsum.formats.topics import read_corpus
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.planning.tree_features import TreeFeatures
-from spacy_amrsum.training import fit_parser
+from spacy_amrsum.training import fit_parser, runs
 from spacy_amrsum.training.__main__ import convert_graphs
 from spacy_amrsum.training.amr_corpus import read_graphs, read_trees
 from spacy_amrsum.training.corpora import TopicCorpus, sentence_examples
 from spacy_amrsum.training.pairs import MEASURES, Pairing
 from spacy_amrsum.training.prepare_parser import load_parser, prepare_parser
+from spacy_amrsum.training.read_context import read_context
 
 SHIPPED = {"clusterer": "default", "annotator": "default"}
 
@@ -121,7 +122,7 @@ def test_a_seed_repeats_and_a_stopped_run_resumes(prepared, tmp_path, monkeypatc
             raise KeyboardInterrupt
         return step(*arguments)
 
-    monkeypatch.setattr(fit_parser, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(runs, "_CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(fit_parser.Learner, "step", interrupted)
     with pytest.raises(KeyboardInterrupt):
         fit_parser.fit(prepared, tmp_path / "c", steps=4, words=200)
@@ -129,27 +130,15 @@ def test_a_seed_repeats_and_a_stopped_run_resumes(prepared, tmp_path, monkeypatc
     assert len(steps) == 5 and not (tmp_path / "c.checkpoint").exists()
 
 
-def test_a_teacher_trains_and_teaches(prepared, tmp_path):
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    pieces = [
-        "[PAD]",
-        "[UNK]",
-        "[CLS]",
-        "[SEP]",
-        "[MASK]",
-        *"abcdefghijklmnopqrstuvwxyz",
-        *(f"##{c}" for c in "aeinorst"),
-    ]
-    BertTokenizer(vocab={piece: index for index, piece in enumerate(pieces)}).save_pretrained(tmp_path / "tiny")
-    config = BertConfig(
-        vocab_size=len(pieces), hidden_size=192, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32
-    )
-    BertModel(config).save_pretrained(tmp_path / "tiny")
-    options = {"steps": 3, "words": 150, "encoder": str(tmp_path / "tiny")}
+@pytest.mark.parametrize("frozen", [True, False])
+def test_a_teacher_trains_and_teaches(prepared, tiny, tmp_path, frozen):
+    options = {"steps": 3, "words": 150} | ({"context": True} if frozen else {"encoder": tiny["encoder"]})
+    if frozen:
+        read_context(prepared, tiny["encoder"], layers=1, raw_words=200)
     fit_parser.fit(prepared, tmp_path / "teacher", **options)
     fit_parser.fit(prepared, tmp_path / "student", teacher=str(tmp_path / "teacher"), **options)
-    student = fit_parser.unpack((tmp_path / "student").read_bytes())
+    teacher, student = (fit_parser.unpack((tmp_path / name).read_bytes()) for name in ("teacher", "student"))
+    assert teacher.keys() - student.keys() and (not frozen or teacher["context.weight"].any())
     assert "front.words.weight" in student and all(tensor.isfinite().all() for tensor in student.values())
 
 

@@ -26,7 +26,7 @@ _FUSION_BONUS = 0.2
 _CUT_BONUS = 0.03
 """Where the weights see little difference, a tighter or fused sentence reads more like a summary."""
 _FEW_SOURCES, _MANY_SOURCES = 2, 10
-"""The fewer the sources, the less the weights can tell, and the more those bonuses count."""
+"""The fewer the sources, the less the weights can tell, and the more those bonuses count. A query tells much."""
 _REAL_CUT = 3
 _SLACK = 6
 """Names are shortened after the choice, so a selection this many words too long may still fit."""
@@ -52,10 +52,13 @@ class Selection:
         pool: Sequence[int],
         budget: Budget,
         relations: Relations | None = None,
+        has_query: bool = False,
     ) -> None:
         """`weights` has the worth of each phrase, then of each relation."""
         self.writer, self.phrases, self.weights, self.pool = writer, phrases, weights, pool
         self.relations, self.topic, self.budget = relations or {}, phrases.topic, budget
+        sources = _MANY_SOURCES if has_query else min(max(len(self.topic.sources), _FEW_SOURCES), _MANY_SOURCES)
+        self._unsure = _MANY_SOURCES / sources
         if budget.keeps_everything:
             return
         worth = self._word_worth()
@@ -148,12 +151,14 @@ class Selection:
         lengths = self.lengths
         densities = sorted((value / length for value, length in zip(values, lengths, strict=True)), reverse=True)
         price = _WORD_PRICE * densities[len(densities) // 2] if self.in_sentences and drafts else 0.0
-        unsure = _MANY_SOURCES / min(max(len(self.topic.sources), _FEW_SOURCES), _MANY_SOURCES)
         options = []
         for index, (draft, claimed) in enumerate(zip(drafts, claims(self.phrases, drafts, reports), strict=True)):
             loss = max(draft.doubt, _OUTDATED * latest.outdated(draft.sentence, reports[index]))
             is_cut = len(self.topic.sentences[draft.sentence].words) - len(draft.pieces) >= _REAL_CUT
-            share = unsure * (_FUSION_BONUS if any(edit.fuses for edit in draft.edits) else _CUT_BONUS * is_cut) - loss
+            share = (
+                self._unsure * (_FUSION_BONUS if any(edit.fuses for edit in draft.edits) else _CUT_BONUS * is_cut)
+                - loss
+            )
             bonus = share * values[index] - price * lengths[index]
             options.append(
                 Option(draft.sentence, 1 if self.in_sentences else lengths[index], concepts[index], bonus, claimed)

@@ -102,6 +102,13 @@ class Wording:
                     fronted = head < sentence.heads[head]
                     before = texts[phrase.start - 1] == "," and not (fronted and dep in ("advmod", "amod"))
                     after = texts[phrase.stop] == "," and (fronted or (before and dep not in ("conj", "cc", "ccomp")))
+                    if dep in ("conj", "cc"):  # two nouns need no comma between them
+                        owner = sentence.heads[head]
+                        before &= (
+                            sentence.tags[owner].startswith("VB")
+                            or sentence.deps[owner] == "conj"
+                            or sentence.lowers[phrase.start - 1 + (dep == "cc")] not in ("and", "or")
+                        )
                     if dep == "prep" and not fronted:
                         # The comma before a plain "in ..." closes the phrase before it.
                         before = after = before and sentence.lowers[phrase.start] in (

@@ -107,7 +107,8 @@ def _is_boundary(texts: list[str], spaces: list[bool], stop: int, after: int) ->
     if following in (",", ":", ")"):
         return False
     if mark[-1] in _UNSPACED_TERMINALS:
-        return True
+        # Unless a colon has introduced a quotation, its speaker comes next.
+        return after == stop + 1 or "：" in texts[max(stop - _LONGEST_UNSPLIT_QUOTATION, 0) : stop]
     if mark[0] not in TERMINALS:  # an abbreviation or an initial
         if mark[:-1] in TITLES:
             return False

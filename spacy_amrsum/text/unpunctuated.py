@@ -25,6 +25,7 @@ _CONTINUING = frozenset(
     whether until except not n't is are was were be been has have had will would can could may might must should
     's 'm 're 've 'll 'd said says according""".split()
 )
+_VERBS = frozenset("is are was were has have had will would can could should said 's 're".split())
 _CONDITIONS = frozenset("if unless when whether although".split())
 
 
@@ -63,14 +64,16 @@ def _cue(words: Words, lowers: list[str], word: int) -> float:
         return -20.0
     # "If it rains | we will cancel" is one claim.
     score = -6.0 * (not _CONDITIONS.isdisjoint(lowers[max(word - 9, 0) : word]))
-    opens_clause = following in _PRONOUNS or following in _WEAK_PRONOUNS or following in _DETERMINERS
+    opens_clause = (
+        following in _PRONOUNS or following in _CONDITIONS or following in _WEAK_PRONOUNS or following in _DETERMINERS
+    )
     if lower in _OPENERS or lower == "and":
         score += (3.5 if lower != "and" else 2.0 * (following not in _DETERMINERS)) if opens_clause else lower != "and"
     elif lower in _PRONOUNS:
         score += 3.0
     elif lower in _WEAK_PRONOUNS or lower in _SUBJECTS:
-        score += 2.5 if following in _CONTINUING else 1.0
+        score += 2.5 if following in _VERBS else 0.5
     elif lower in _DETERMINERS and not before.endswith(("ed", "ing")):
-        score += 1.2 + 1.3 * (not {"is", "was", "has", "have", "will", "said"}.isdisjoint(lowers[word + 2 : word + 4]))
+        score += 1.2 + 1.3 * (not _VERBS.isdisjoint(lowers[word + 2 : word + 4]))
     is_capitalized = words.texts[word].istitle() and lower in _PRONOUNS | _OPENERS | _DETERMINERS | _WEAK_PRONOUNS
     return score + 3.0 * (is_capitalized and lower != "i")

@@ -24,7 +24,7 @@ _NO_SPACE_BEFORE = frozenset([",", ".", ";", ":", "!", "?", ")", "]", "%", "'s",
 _NO_SPACE_AFTER = frozenset("([")
 DOUBLE_QUOTES = frozenset('"“”„«»「」')
 # spaCy's tokenizer splits "town.The", but not "2026.The" "homes!The" or a dateline's "--The".
-_TWO_SENTENCES = re.compile(r"""(?:(.*[a-z\d%)])([.!?])(["”]?)|(--))([A-Z][a-z]+|A|I)""")
+_TWO_SENTENCES = re.compile(r"""(?:(.*[a-z\d%)])([.!?])(["”]?)|(--|["”]))([A-Z][a-z]+|A|I)""")
 
 
 _Entry = tuple[tuple[str, int], int, int]

@@ -55,7 +55,7 @@ class Swapper:
 def _start_embeddings(network: Network, corpus: Corpus, vectors: Tensor) -> None:
     centred = vectors - vectors.mean(0)
     axes = torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -network.sizes.embedding :]
-    reduced = centred @ axes
+    reduced = torch.nn.functional.pad(centred @ axes, (0, network.sizes.embedding - axes.shape[1]))
     table = network.get_parameter("front.words.weight").data
     ids = corpus.arrays["rows"][:, labels.WORD].long()
     means = (

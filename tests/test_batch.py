@@ -1,0 +1,119 @@
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from faulty import FaultyJob
+
+from spacy_amrsum import AmrsumError, summarize
+from spacy_amrsum.batch.cluster import dask_workers
+from spacy_amrsum.batch.job import Job
+from spacy_amrsum.batch.journal import identity, open_journal
+from spacy_amrsum.batch.run import run_batch
+from spacy_amrsum.batch.workers import rows_in_order
+from spacy_amrsum.formats.topics import read_topics, to_line
+from spacy_amrsum.pipeline import build
+from spacy_amrsum.summary.budget import Budget
+
+JOB = Job(Budget(40))
+
+
+def write(path, topics):
+    path.write_text("".join(map(to_line, topics)), "utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def corpus(topics, tmp_path_factory):
+    many = [{"id": number, "sources": topics[number % 3]["sources"][number % 2 :]} for number in range(30)]
+    return write(tmp_path_factory.mktemp("batch") / "in.jsonl", many)
+
+
+@pytest.fixture(scope="module")
+def expected(corpus):
+    return "".join(to_line({"id": t.id, **summarize(t.fields["sources"], 40).to_dict()}) for t in read_topics(corpus))
+
+
+def faulty(corpus, folder, *names):
+    topics = [line.fields for line in read_topics(corpus)]
+    for place, name in enumerate(names, 1):
+        topics.insert(4 * place, topics[0] | {"id": name, "marker": str(folder / "killed")})
+    return write(folder / "faulty.jsonl", topics)
+
+
+def check_faulty(rows, expected):
+    by_id = {row["id"]: row for row in rows}
+    assert "".join(to_line(row) for row in rows if isinstance(row["id"], int)) == expected
+    assert by_id["is killed once"] == by_id[0] | {"id": "is killed once"}
+    assert "time" in by_id["hangs"]["error"] and "worker died" in by_id["crashes"]["error"]
+
+
+def test_two_workers_survive_bad_topics(corpus, expected, tmp_path):
+    topics = faulty(corpus, tmp_path, "hangs", "crashes", "is killed once")
+    tally = run_batch(FaultyJob(Budget(40)), topics, tmp_path / "out.jsonl", workers=2, timeout=5)
+    check_faulty(list(map(json.loads, (tmp_path / "out.jsonl").read_text("utf-8").splitlines())), expected)
+    assert (tally.topics, tally.failed) == (33, 2)
+
+
+def test_a_dask_cluster_listens_on_loopback_and_survives_bad_topics(corpus, expected, tmp_path):
+    topics = faulty(corpus, tmp_path, "is killed once", "hangs", "crashes")
+    with dask_workers(FaultyJob(Budget(40)), "local", 2, 5) as workers:
+        processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        listening = [own.laddr.ip for p in processes for own in p.net_connections() if own.status == "LISTEN"]
+        assert set(listening) == {"127.0.0.1"}
+        check_faulty(list(rows_in_order(workers, read_topics(topics))), expected)
+
+
+def test_a_stopped_command_finishes_when_it_is_run_again(corpus, expected, tmp_path):
+    output = tmp_path / "out.jsonl"
+    command = [sys.executable, "-m", "spacy_amrsum", "batch", corpus, "-o", output, "--words", "40"]
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+
+    full = subprocess.run(command, preexec_fn=fill_the_disk, capture_output=True, text=True)
+    assert full.returncode == 1 and "File too large" in full.stderr and output.read_text("utf-8").endswith("}\n")
+    for stop in (signal.SIGINT, signal.SIGKILL):
+        size = output.stat().st_size
+        process = subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True)
+        while output.stat().st_size == size and process.poll() is None:
+            time.sleep(0.005)
+        os.killpg(process.pid, stop)
+        assert process.wait() != 0
+    with output.open("a") as file:
+        file.write('{"id": 99, "summ')
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert output.read_text("utf-8") == expected and "0 of 30 topics failed" in done.stderr.splitlines()[-1]
+
+
+def test_another_jobs_output_is_never_continued_or_destroyed(corpus, tmp_path):
+    output, other = tmp_path / "out.jsonl", write(tmp_path / "other.jsonl", [{"sources": []}])
+
+    def append(job, topics, overwrite=False):
+        with open_journal(output, identity(job, topics), overwrite) as journal:
+            journal.append({"id": len(list(journal.rows()))})
+
+    output.write_text("precious")
+    with pytest.raises(AmrsumError, match="nothing records"):
+        append(JOB, corpus)
+    assert output.read_text() == "precious"
+    append(JOB, corpus, overwrite=True)
+    append(JOB, corpus)
+    for job, topics, message in [(Job(Budget(41)), corpus, "budget"), (JOB, other, "input")]:
+        with pytest.raises(AmrsumError, match=f"another {message}"):
+            append(job, topics)
+    with open_journal(output, identity(JOB, corpus), False), pytest.raises(AmrsumError, match="another amrsum"):
+        append(JOB, corpus)
+    assert output.read_text() == '{"id": 0}\n{"id": 1}\n'
+
+
+def test_a_long_job_does_not_keep_every_word(monkeypatch):
+    monkeypatch.setattr(build, "_MOST_NEW_STRINGS", 100)
+    job = Job(Budget(), method="extractive")
+    job.summarize({"sources": [" ".join(f"word{number}" for number in range(200))]})
+    assert "word7" not in job.nlp.vocab.strings

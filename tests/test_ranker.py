@@ -1,0 +1,170 @@
+import json
+import pickle
+from itertools import combinations
+
+import numpy as np
+import pytest
+import spacy
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.cli.train import train as spacy_train
+from thinc.api import Adam, fix_random_seed
+
+from spacy_amrsum import AmrsumError, join_sources, topic_example
+from spacy_amrsum.pipeline.factories import function
+from spacy_amrsum.pipeline.functions import graph_attention, source_windows
+from spacy_amrsum.pipeline.stage import SHIPPED, read_files
+from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.ranker import losses
+from spacy_amrsum.ranker.candidates import Judge
+from spacy_amrsum.ranker.network import Network
+from spacy_amrsum.ranker.windows import windows
+from spacy_amrsum.text.topic import Topic
+
+SMALL = function("GraphAttention", width=32, heads=2, feed_forward=32)
+
+
+def examples(nlp, topics):
+    return [topic_example(join_sources(nlp, topic["sources"]), topic["references"]) for topic in topics]
+
+
+def trained(topics, encoder, steps, before=None, **config):
+    fix_random_seed(0)
+    nlp = spacy.blank("en")
+    if before:
+        nlp.add_pipe("transformer", config=before)
+    nlp.add_pipe("subgraph_ranker", config={"weights": None, "encoder": encoder, "network": SMALL, **config})
+    batch = examples(nlp, topics)
+    nlp.initialize(lambda: batch)
+    optimizer = Adam(0.005)
+    return nlp, [nlp.update(batch, sgd=optimizer)["subgraph_ranker"] for _ in range(steps)]
+
+
+def texts(nlp, topics, **options):
+    return [doc._.summary.text for doc in nlp.pipe([join_sources(nlp, t["sources"]) for t in topics], **options)]
+
+
+@pytest.fixture(scope="module")
+def run(tiny, topics):
+    return trained(topics, function("OwnEncoder", name=tiny["encoder"]), 30)
+
+
+def test_it_learns_and_survives_storage(run, topics, tmp_path):
+    nlp, history = run
+    assert history[-1] < 0.6 * history[0] and nlp.evaluate(examples(nlp, topics))["rouge_2"] > 0.2
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path)
+    assert texts(loaded, topics) == texts(nlp, topics) == texts(pickle.loads(pickle.dumps(loaded)), topics)
+    assert sum(file.stat().st_size for file in (tmp_path / "subgraph_ranker").iterdir()) < 100_000
+
+
+def test_a_batch_is_one_pass_and_changes_nothing(run, topics):
+    nlp, passes = run[0], []
+    hook = nlp.get_pipe("subgraph_ranker").ranker.network.register_forward_hook(lambda *_: passes.append(1))
+    together = texts(nlp, topics)
+    hook.remove()
+    assert len(passes) == 1 and together == texts(nlp, topics, batch_size=1)
+
+
+@pytest.mark.parametrize(
+    "budget", [{"max_words": 1}, {"max_words": 45}, {"max_sentences": 9}, {"ratio": 0.3}, {"ratio": 1}]
+)
+def test_every_kind_of_budget(run, flood, budget):
+    summary = run[0](join_sources(run[0], flood, **budget))._.summary
+    total = sum(len(row.text.split()) for row in summary.sentence_scores)
+    limit = budget.get("max_words", budget.get("ratio", 1) * total + 1)
+    assert summary.method == "ranker" and len(summary.text.split()) <= limit
+    assert len(summary.sentences) == budget.get("max_sentences", len(summary.sentences)) >= (limit > 1)
+    assert all(flood[c.source_index]["text"][c.start : c.end] == c.text for s in summary.sentences for c in s.citations)
+
+
+def test_empty_docs(run, flood):
+    docs = list(run[0].pipe(["", flood[0]["text"], "___"]))
+    assert [bool(doc._.summary.text) for doc in docs] == [False, True, False]
+
+
+def test_the_papers_candidates_and_oracle(tiny, topics):
+    network = SMALL | {"coverage": False}
+    nlp, _ = trained(topics[:1], function("OwnEncoder", name=tiny["encoder"]), 1, network=network, max_sentences=9)
+    graph = nlp.get_pipe("subgraph_ranker")._graph(Workspace.of(nlp(join_sources(nlp, topics[0]["sources"]))))
+    candidates = graph.candidates(-np.arange(len(graph.sentences), dtype=float))
+    assert len(candidates) == 10 and all(len(candidate) == 9 for candidate in candidates)
+    assert all(len(set(one) & set(other)) >= 7 for one, other in combinations(candidates, 2))
+    wanted = [graph.topic.sentences[index].words.text for index in (1, 20)]
+    assert sorted(Judge(graph, [" ".join(wanted)]).oracle) == [1, 20]
+
+
+def test_the_biases():
+    similarity = torch.tensor([0.0, 0.5, 1.0])
+    for bias, expected in {"cited": [-2, -0.5, 0], "printed": [-2, -1.5, 0]}.items():
+        assert Network(4, graph_attention(width=8, bias=bias)).gaussian(similarity).tolist() == expected
+    network = Network(4, graph_attention(width=8, theta=0.0, beta=1.0, coverage=False))
+    encoded = network(torch.ones(1, 3, 4), None, torch.ones(1, 3, 3), torch.tensor([[0, 0, 1]]))
+    assert encoded.bias[0, 0].tolist() == [0, 0, -2]
+
+
+def test_the_margin_grows_with_the_gap_in_rank():
+    rouge = torch.tensor([0.3, 0.2, 0.1])
+    assert losses.pairwise_loss(torch.tensor([0.9, 0.5, 0.1]), rouge, 0.1) == 0
+    assert losses.pairwise_loss(torch.zeros(3), rouge, 0.1) == pytest.approx((0.1 + 0.1 + 0.2) / 3)
+
+
+@given(st.lists(st.text(st.sampled_from(list("ab. \nC")), max_size=150), max_size=4), st.integers(12, 60))
+def test_windows_hold_every_word_once_and_never_cross_sources(blank, sources, size):
+    doc = join_sources(blank, sources)
+    topic = Topic.of(doc)
+    found = list(windows(topic, range(len(topic.sentences)), size))
+    assert all(len({topic.sentences[index].source for index, _, _ in window}) == 1 for window in found)
+    words = [(index, word) for window in found for index, start, end in window for word in range(start, end)]
+    assert words == [(index, word) for index, own in enumerate(topic.sentences) for word in range(len(own.words))]
+    (spans,) = source_windows(size)([doc])
+    assert [token.i for span in spans for token in span] == list(range(len(doc)))
+    assert not any(span.start < source.start < span.end for span in spans for source in doc.spans["sources"])
+
+
+def shared(tiny, get_spans):
+    return {
+        "model": {
+            "@architectures": "spacy-transformers.TransformerModel.v3",
+            "name": tiny["encoder"],
+            "get_spans": get_spans,
+        }
+    }
+
+
+def test_it_trains_a_shared_transformer(tiny, topics, tmp_path):
+    before = shared(tiny, {"@span_getters": "spacy_amrsum.SourceWindows.v1"})
+    start, nlp = (trained(topics, function("SharedEncoder"), steps, before)[0] for steps in (0, 2))
+    tables = [own.get_pipe("transformer").model.transformer.get_input_embeddings().weight for own in (start, nlp)]
+    assert not torch.equal(*tables)
+    nlp.to_disk(tmp_path)
+    assert texts(spacy.load(tmp_path), topics) == texts(nlp, topics)
+    with pytest.raises(AmrsumError, match="needs transformer"), nlp.select_pipes(disable="transformer"):
+        texts(nlp, topics)
+
+
+def test_windows_that_cross_sources_are_refused(tiny, topics):
+    before = shared(tiny, {"@span_getters": "spacy-transformers.doc_spans.v1"})
+    with pytest.raises(AmrsumError, match="SourceWindows"):
+        trained(topics[:1], function("SharedEncoder"), 0, before)
+
+
+@pytest.mark.parametrize("config", ["ranker_cpu.cfg", "ranker_gpu.cfg"])
+def test_the_twin_configs(root, tiny, topics, tmp_path, config):
+    corpus = str(root / "assets/topics.jsonl")
+    overrides = {"paths.train": corpus, "paths.dev": corpus, "paths.encoder": tiny["encoder"]}
+    spacy_train(root / "configs" / config, tmp_path, overrides=overrides | {"training.max_steps": 2})
+    assert (tmp_path / "model-last/subgraph_ranker/encoder.msgpack").exists() == ("gpu" in config)
+    assert all(texts(spacy.load(tmp_path / "model-last"), topics))
+    assert json.loads((tmp_path / "model-last/meta.json").read_text())["performance"]["rouge_2"] > 0.1
+
+
+@pytest.mark.parametrize(("lang", "folder"), [("en", "ranker"), ("vi", "ranker_vi")])
+def test_the_shipped_weights_load_and_need_their_own_encoder(tiny, lang, folder):
+    nlp = spacy.blank(lang)
+    ranker = {"encoder": function("OwnEncoder", name=tiny["encoder"])}
+    summarizer = nlp.add_pipe("amr_summarizer", config={"method": "ranker", "ranker": ranker})
+    assert summarizer.stages["ranker"].to_files().keys() == read_files(SHIPPED / folder).keys()
+    with pytest.raises(AmrsumError, match="another encoder"):
+        nlp("The river flooded the town.")

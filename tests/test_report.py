@@ -1,0 +1,81 @@
+import os
+import shutil
+from html.parser import HTMLParser
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from spacy_amrsum import join_sources, summarize
+
+HOSTILE = '"><img src=x onerror=alert(1)></textarea></style><script>alert(1)</script>'
+QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync".split()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if path is None:
+        pytest.skip("needs Chromium")
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET, chromium_sandbox=not is_root)
+
+
+def highlighted(page):
+    script = "marks => marks.filter(m => getComputedStyle(m).textDecorationLine != 'none').map(m => m.textContent)"
+    return page.eval_on_selector_all(".sources mark", script)
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_the_keyboard_shows_each_sentences_evidence(browser, flood, width):
+    summary = summarize(flood)
+    page, requests = browser.new_page(viewport={"width": width, "height": 700}), []
+    page.on("request", requests.append)
+    page.set_content(summary.to_html())
+    page.keyboard.press("Tab")
+    for sentence in summary.sentences:
+        kept = [flood[c.source_index]["text"][start:end] for c in sentence.citations for start, end in c.kept]
+        assert sorted("".join(highlighted(page))) == sorted("".join(kept))
+        panel = page.locator(".evidence:visible")
+        assert panel.locator("h2").inner_text().startswith("Supported by") and panel.locator(".node.said").count() > 1
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        page.keyboard.press("ArrowDown")
+    assert not requests
+
+
+def test_a_notebook_shows_the_same(browser, flood):
+    summary, page = summarize(flood), browser.new_page()
+    page.set_content(summary._repr_html_())
+    frame = page.frame_locator("iframe")
+    frame.locator("label").nth(1).click()
+    frame.locator(".evidence:visible figcaption a").first.click()
+    assert frame.locator(".evidence:visible blockquote").first.inner_text() == summary.sentences[1].citations[0].text
+
+
+@pytest.mark.parametrize("method", ["amr", "extractive"])
+def test_users_text_stays_text(method):
+    urls = ["javascript:alert(1)", " https://a.example", f"https://news.example/{HOSTILE.replace(' ', '')}"]
+    text = f"Maria <b>Kell</b> said the river flooded the town. {HOSTILE}"
+    sources = [{"id": HOSTILE, "title": HOSTILE, "text": text, "url": url} for url in urls]
+    tags = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.feed(summarize(sources, method=method, query=HOSTILE[::-1]).to_html())
+    assert {"img", "script", "b"}.isdisjoint(tag for tag, _ in tags)
+    assert [own["href"] for tag, own in tags if tag == "a" and own["href"][0] != "#"] == urls[2:]
+
+
+def test_support_needs_the_same_figures_and_no_denial():
+    said = "The Arle River flooded 300 homes in Dunmere."
+    others = [said.replace("The", "At dawn the"), said.replace("300", "900"), said.replace("flooded", "never flooded")]
+    summary = summarize([said, *others, "Shares fell."], ratio=1.0)
+    assert summary.to_html().split("Supported by ")[1].startswith("2 of 5 sources")
+
+
+def test_a_second_summary_has_its_own_report(nlp, flood):
+    doc = nlp(join_sources(nlp, flood))
+    assert nlp.get_pipe("amr_summarizer").summarize(doc, max_sentences=1).to_html().count('type="radio"') == 1
+
+
+def test_an_empty_summary_says_why():
+    assert "the sources hold no sentences" in summarize("").to_html()
