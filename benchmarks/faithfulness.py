@@ -64,11 +64,14 @@ def entailed(sentences):
         yield int(logits.argmax()) == model.config.label2id["entailment"]
 
 
-def main(output: Path, judge: bool = True, sample: int = 0, seed: int = 0):
-    """--sample prints that many rewritten sentences beside their citations, to be read."""
+def main(output: Path, judge: bool = True, sample: int = 0, seed: int = 0, most: int = 200, every: bool = False):
+    """--sample prints that many rewritten sentences beside their citations, to be read.
+
+    The judge reads at most --most of them, drawn at random. With --every, all sentences count as rewritten.
+    """
     summaries = [json.loads(line)["sentences"] for line in output.read_text("utf-8").split("\n") if line]
     sentences = [sentence for summary in summaries for sentence in summary]
-    rewritten = list(filter(is_rewritten, sentences))
+    rewritten = [sentence for sentence in sentences if every or is_rewritten(sentence)]
     for sentence in random.Random(seed).sample(rewritten, min(sample, len(rewritten))):
         print(f"> {premise(sentence)}\n= {sentence['text']}\n")
 
@@ -79,8 +82,9 @@ def main(output: Path, judge: bool = True, sample: int = 0, seed: int = 0):
     report("fused", sum(map(is_fused, sentences)), len(sentences))
     report("flawed summaries", sum(any(map(is_flawed, summary)) for summary in summaries), len(summaries))
     if judge:
-        verdicts = list(entailed(rewritten))
-        for sentence in (s for s, verdict in zip(rewritten, verdicts, strict=True) if not verdict):
+        judged = random.Random(seed).sample(rewritten, min(most, len(rewritten)))
+        verdicts = list(entailed(judged))
+        for sentence in (s for s, verdict in zip(judged, verdicts, strict=True) if not verdict):
             print(f"not entailed:\n> {premise(sentence)}\n= {sentence['text']}")
         report("entailed", sum(verdicts), len(verdicts))
 

@@ -1,9 +1,8 @@
-"""CPU time for a topic beside sumy's LexRank, interleaved in one run on one thread.
+"""CPU time for a topic beside sumy's LexRank and pytextrank, interleaved in one run on one thread.
 
-OMP_NUM_THREADS=1 python benchmarks/speed.py TOPICS.jsonl
+OMP_NUM_THREADS=1 python benchmarks/speed.py TOPICS.jsonl [--lang vi --words 250] [--ranker] [--no-textrank]
 """
 
-import resource
 import time
 from functools import partial
 from pathlib import Path
@@ -12,14 +11,20 @@ import systems
 import typer
 
 
-def main(corpus: Path, limit: int | None = None):
-    topics = systems.load(corpus, limit)
-    runs = {
-        "lexrank": systems.lexrank_five,
-        "amr": systems.ours,
-        "extractive": partial(systems.ours, method="extractive"),
-    }
-    warm_up = systems.load(Path(__file__).parent.parent / "assets/topics.jsonl")[0]
+def main(
+    corpus: Path,
+    limit: int | None = None,
+    lang: str = "en",
+    words: int = 100,
+    ranker: bool = False,
+    textrank: bool = True,
+):
+    """pytextrank needs en_core_web_sm. The corpus's last topic warms each system up, and is not timed."""
+    *topics, warm_up = systems.load(corpus, limit)
+    methods = ["amr"] * (lang == "en") + ["extractive"] + ["ranker"] * ranker
+    runs = {"lexrank": systems.lexrank_five}
+    runs |= {"pytextrank": systems.textrank} if textrank and lang == "en" else {}
+    runs |= {method: partial(systems.ours, words=words, method=method, lang=lang) for method in methods}
     seconds = dict.fromkeys(runs, 0.0)
     for run in runs.values():
         run(warm_up)
@@ -30,7 +35,6 @@ def main(corpus: Path, limit: int | None = None):
             seconds[name] += time.process_time() - start
     for name, total in seconds.items():
         print(f"{name}: {1000 * total / len(topics):.0f} ms, {seconds['lexrank'] / total:.2f} times LexRank's speed")
-    print(f"peak memory of the whole run: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """The systems that the benchmarks compare, each from raw strings to a summary."""
 
 import re
+from functools import cache
 
+import spacy
 from nltk.tokenize import PunktSentenceTokenizer
 from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer
@@ -66,5 +68,19 @@ def first_sentences(topic, words):
     return _within((own[rank] for rank in range(max(map(len, split))) for own in split if rank < len(own)), words)
 
 
-def ours(topic, words=100, method="auto", query=None):
-    return summarize(topic["sources"], words, method=method, query=query).text
+def ours(topic, words=100, method="auto", query=None, lang="en"):
+    return summarize(topic["sources"], words, method=method, query=query, lang=lang).text
+
+
+@cache
+def _textrank():
+    import pytextrank  # noqa: F401  (registers its factory)
+
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("textrank")
+    return nlp
+
+
+def textrank(topic):
+    doc = _textrank()("\n\n".join(source["text"] for source in topic["sources"]))
+    return " ".join(span.text for span in doc._.textrank.summary(limit_sentences=5))

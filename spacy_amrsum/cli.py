@@ -1,5 +1,7 @@
 """The `amrsum` commands. They import what they need when they run, so `--help` is quick."""
 
+import atexit
+import gc
 import io
 import json
 import sys
@@ -213,4 +215,7 @@ def run(commands: typer.Typer) -> None:
 
 
 def main() -> None:
+    # Importing spaCy makes many objects and no garbage. Searching them, then and at exit, takes a fifth of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     run(app)

@@ -87,7 +87,7 @@ def test_empty_docs(run, flood):
 def test_the_papers_candidates_and_oracle(tiny, topics):
     network = SMALL | {"coverage": False}
     nlp, _ = trained(topics[:1], function("OwnEncoder", name=tiny["encoder"]), 1, network=network, max_sentences=9)
-    graph = nlp.get_pipe("subgraph_ranker")._graph(Workspace.of(nlp(join_sources(nlp, topics[0]["sources"]))))
+    graph = nlp.get_pipe("subgraph_ranker").graph_of(Workspace.of(nlp(join_sources(nlp, topics[0]["sources"]))))
     candidates = graph.candidates(-np.arange(len(graph.sentences), dtype=float))
     assert len(candidates) == 10 and all(len(candidate) == 9 for candidate in candidates)
     assert all(len(set(one) & set(other)) >= 7 for one, other in combinations(candidates, 2))

@@ -57,13 +57,13 @@ class SubgraphRanker(TrainableStage):
             if work.budget.keeps_everything or not len(work.phrases):
                 extract_sentences(doc, BeamDecoder(), "ranker")
             else:
-                graphs.append((doc, self._graph(work)))
+                graphs.append((doc, self.graph_of(work)))
         if graphs:
             batch = [Wanted(doc, graph.topic, graph.sentences) for doc, graph in graphs]
             for (doc, graph), ranking in zip(graphs, self.ranker.rank(batch, [g for _, g in graphs]), strict=True):
                 self._store(Workspace.of(doc), graph, ranking)
 
-    def _graph(self, work: Workspace) -> SentenceGraph:
+    def graph_of(self, work: Workspace) -> SentenceGraph:
         weights = salience.worth(work.phrases, *work.salience())
         return SentenceGraph(work.phrases, weights, work.pool(self.name), work.budget, self.ranker.settings.coverage)
 
@@ -92,7 +92,7 @@ class SubgraphRanker(TrainableStage):
                 work = Workspace.of(doc)
                 with self.clusterer.salience.as_unseen(work.phrases, gold.references):
                     self.clusterer(doc)
-                graph = self._graph(work)
+                graph = self.graph_of(work)
                 self._lessons[gold.key] = graph, Judge(graph, gold.references)
             lessons.append(self._lessons[gold.key])
             batch.append(Wanted(doc, lessons[-1][0].topic, lessons[-1][0].sentences))

@@ -85,16 +85,17 @@ def best_sentences(evidence: Evidence, count: int) -> list[int]:
     # No cut could bring a sentence this long within the budget, so parsing it would be wasted.
     scale[phrases.lengths > 2 * evidence.budget_words + _LONGEST_CUT] = 0
     bounds = np.searchsorted(sentences, np.arange(len(scale) + 1))
+    # Of a sentence's copies, the best stands for all.
+    order = np.argsort(-np.bincount(sentences, weights[found], len(scale)) * scale, kind="stable").tolist()
+    firsts = {phrases.of_words[phrases.offsets[i] : phrases.offsets[i + 1]].tobytes(): i for i in reversed(order)}
+    scale[~np.isin(np.arange(len(scale)), list(firsts.values()))] = 0
     chosen: list[int] = []
-    texts = set()
     while len(chosen) < count and (open_ := np.flatnonzero(scale > 0)).size:
         scores = (np.bincount(sentences, weights[found], len(scale)) * scale)[open_]
         # Taking several at a time keeps a large budget from costing its square.
         for index in open_[np.argsort(-scores, kind="stable")[: 1 + count // 16]].tolist():
             scale[index] = 0
-            text = tuple(phrases.words_of(index))
-            if text not in texts and len(chosen) < count:
-                texts.add(text)
+            if len(chosen) < count:
                 chosen.append(index)
                 weights[found[bounds[index] : bounds[index + 1]]] *= _REPEAT_SHARE
     return chosen

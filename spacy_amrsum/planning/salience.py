@@ -61,6 +61,7 @@ class SalienceModel:
         """Leave a training topic out of the background counts, so that it looks like a new one."""
         weight = self.counted.get(_fingerprint(phrases, references))
         rows = background.rows_of(phrases.keys[: None if weight else 0])
+        self.table = self.table.astype(np.float32, copy=False)  # stored at half the precision that counting needs
         saved = self.table[rows]
         if weight:
             self._count(phrases, references, -weight)
@@ -86,7 +87,7 @@ class SalienceModel:
 
     def from_bytes(self, data: bytes) -> None:
         arrays = models.from_bytes(self.network, data)
-        self.table = arrays["table"].astype(np.float32)
+        self.table = arrays["table"]
         self.counted = dict(zip(arrays["topics"].tolist(), arrays["weights"].tolist(), strict=True))
 
 

@@ -238,11 +238,11 @@ def _is_in_subject(sentence: Parsed, word: int) -> bool:
 
 def introduces(word: str, noun: str) -> bool:
     """Whether a word, once read, gives "the <noun>" something to refer to."""
-    if word[:5].rstrip("s") == noun[:5].rstrip("s"):
-        return True
-    return any(vocabulary.is_form_of(word, kind) for kind in _kinds(noun))
+    return not senses(word).isdisjoint(senses(noun))
 
 
-@lru_cache(maxsize=4096)
-def _kinds(noun: str) -> list[frozenset[str]]:
-    return [kind for kind in vocabulary.KINDS_OF_THING if noun in kind or noun[:-1] in kind]
+@lru_cache(maxsize=20_000)
+def senses(word: str) -> frozenset[object]:
+    """What two words have in common if one introduces the other: their beginning, or a kind of thing."""
+    kinds = (kind for kind in vocabulary.KINDS_OF_THING if vocabulary.is_form_of(word, kind))
+    return frozenset([word[:5].rstrip("s"), *kinds])

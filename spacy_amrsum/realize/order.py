@@ -1,9 +1,10 @@
 """The order of a summary's sentences: the main event, then the rest by time and by source."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from spacy_amrsum.planning.draft import UNCLEAR, Draft
-from spacy_amrsum.realize.clarity import introduces
+from spacy_amrsum.realize.clarity import senses
 from spacy_amrsum.text.topic import Topic
 
 
@@ -22,10 +23,12 @@ def ordered(topic: Topic, drafts: Sequence[Draft], scores: Mapping[int, float]) 
     waiting = sorted(drafts, key=place)
     done = [max(waiting, key=lambda draft: _opening_strength(topic, draft, scores, days))]
     waiting.remove(done[0])
+    reader = _Reader(topic)
     while waiting:
+        reader.read(done[-1])
         # A sentence that leans on the one before it in its source follows that one.
         leaning = (d for d in waiting if d.doubt >= UNCLEAR and d.sentence == done[-1].sentence + 1)
-        done.append(next(leaning, None) or next((d for d in waiting if _is_prepared(topic, d, done)), waiting[0]))
+        done.append(next(leaning, None) or next(filter(reader.is_prepared, waiting), waiting[0]))
         waiting.remove(done[-1])
     return done
 
@@ -38,19 +41,34 @@ def _opening_strength(topic: Topic, draft: Draft, scores: Mapping[int, float], d
     return strength * (1.01 - draft.doubt) * (0.1 if draft.needs else 1.0)
 
 
-def _is_prepared(topic: Topic, draft: Draft, before: Sequence[Draft]) -> bool:
-    source = topic.sentences[draft.sentence].source
-    for noun, any_source in draft.needs:
-        usable = (
-            d
-            for d in before
-            if any_source or (topic.sentences[d.sentence].source == source and d.sentence < draft.sentence)
+class _Reader:
+    """What has come up so far."""
+
+    def __init__(self, topic: Topic) -> None:
+        self.topic = topic
+        self._first: dict[object, dict[int, int]] = defaultdict(dict)
+        """For each sense, the earliest sentence of each source that had it."""
+
+    def read(self, draft: Draft) -> None:
+        source = self.topic.sentences[draft.sentence].source
+        for sense in {sense for piece in draft.pieces for sense in senses(piece.text.lower())}:
+            self._first[sense][source] = min(self._first[sense].get(source, draft.sentence), draft.sentence)
+
+    def is_prepared(self, draft: Draft) -> bool:
+        source = self.topic.sentences[draft.sentence].source
+        return all(
+            any(
+                self._first[sense] if any_source else self._first[sense].get(source, draft.sentence) < draft.sentence
+                for sense in senses(noun)
+            )
+            for noun, any_source in draft.needs
         )
-        if not any(introduces(piece.text.lower(), noun) for other in usable for piece in other.pieces):
-            return False
-    return True
 
 
-def unprepared(topic: Topic, drafts: Sequence[Draft]) -> list[Draft]:
+def unprepared(topic: Topic, drafts: Sequence[Draft]) -> Iterator[Draft]:
     """The drafts that say "the meeting" before that meeting has come up."""
-    return [draft for place, draft in enumerate(drafts) if not _is_prepared(topic, draft, drafts[:place])]
+    reader = _Reader(topic)
+    for draft in drafts:
+        if not reader.is_prepared(draft):
+            yield draft
+        reader.read(draft)

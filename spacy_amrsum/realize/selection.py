@@ -188,29 +188,37 @@ class Selection:
     def _filled(self, chosen: list[int]) -> list[int]:
         """Where clear sentences leave much of the budget unused, the best of the others."""
         left = self.limit - sum(self.options[index].cost for index in chosen)
-        while left > (0 if self.in_sentences else self.limit // 4):
-            taken = [self.options[index] for index in chosen]
-            used = {option.group for option in taken}
-            covered = {concept for option in taken for concept in option.concepts}
-            claimed = {claim for option in taken for claim in option.claims}
-            offers = []
-            for index, (draft, option) in enumerate(zip(self.drafts, self.options, strict=True)):
-                fresh = set(option.concepts) - covered
-                if option.group in used or option.cost > left or not fresh:
-                    continue
-                follows = draft.sentence - 1 in used and self.topic.sentences[draft.sentence].position > 0
-                reads_well = (draft.doubt < UNCLEAR or (follows and draft.doubt < UNSAFE)) and claimed.isdisjoint(
-                    option.claims
-                )
-                # Exactly N sentences, or any summary at all, is worth an unclear sentence.
-                if reads_well or ((self.in_sentences or not chosen) and draft.doubt < UNSAFE):
-                    offers.append(
-                        (reads_well, (1.1 - draft.doubt) * float(self.weights[list(fresh)].sum()) / option.cost, -index)
-                    )
-            if not offers:
-                break
-            chosen = [*chosen, -max(offers)[2]]
-            left -= self.options[chosen[-1]].cost
+        enough = 0 if self.in_sentences else self.limit // 4
+        if left <= enough:
+            return chosen
+        chosen, used, covered, claimed = list(chosen), set[int](), set[int](), set[int]()
+
+        def take(index: int) -> None:
+            used.add(self.options[index].group)
+            covered.update(self.options[index].concepts)
+            claimed.update(self.options[index].claims)
+
+        def offer(index: int) -> tuple[bool, float, int] | None:
+            draft, option = self.drafts[index], self.options[index]
+            if option.group in used or option.cost > left or not (fresh := set(option.concepts) - covered):
+                return None
+            follows = draft.sentence - 1 in used and self.topic.sentences[draft.sentence].position > 0
+            is_clear = draft.doubt < UNCLEAR or (follows and draft.doubt < UNSAFE)
+            reads_well = is_clear and claimed.isdisjoint(option.claims)
+            # Exactly N sentences, or any summary at all, is worth an unclear sentence.
+            if not reads_well and not ((self.in_sentences or not chosen) and draft.doubt < UNSAFE):
+                return None
+            return reads_well, (1.1 - draft.doubt) * float(self.weights[list(fresh)].sum()) / option.cost, -index
+
+        for index in chosen:
+            take(index)
+        while left > enough and (offers := sorted(filter(None, map(offer, range(len(self.drafts)))), reverse=True)):
+            # Taking several at a time keeps a large budget from costing its square.
+            for reads_well, _, negated in offers[: 1 + len(chosen) // 16]:
+                if left > enough and (now := offer(-negated)) and now[0] == reads_well:
+                    chosen.append(-negated)
+                    take(-negated)
+                    left -= self.options[-negated].cost
         return chosen
 
     def _scored(self, drafts: Sequence[Draft]) -> list[Chosen]:

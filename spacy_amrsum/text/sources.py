@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -18,12 +19,15 @@ from spacy_amrsum.summary.types import SourceId
 from spacy_amrsum.text.dates import readings
 from spacy_amrsum.text.sentences import split_source
 from spacy_amrsum.text.store import store, stored
-from spacy_amrsum.text.words import read_words, text_of
+from spacy_amrsum.text.words import Words, read_words, text_of
 
 SourceLike = str | Doc | Mapping[str, Any]
 MAX_CHARACTERS = 20_000_000
 MAX_SOURCES = 5000
 _PART = re.compile(r"(?s).{1,10000}(?:\Z|(?<=[\n。]))|.{1,10000}")
+_LONGEST_RUN = 300
+_LONG_RUN = re.compile(r"(\S{50})")
+_latest = threading.local()
 _SEPARATOR = "\n\n"
 
 
@@ -65,7 +69,7 @@ def join_sources(
         bodies.append(body)
         described.append(description)
     _check_size(described[-1].end if described else 0)
-    if (isinstance(nlp.tokenizer, Tokenizer) and all(isinstance(body, str) for body in bodies)) or not bodies:
+    if all(isinstance(body, str) and _is_ordinary(nlp, body) for body in bodies):
         doc = nlp.tokenizer(_SEPARATOR.join(map(str, bodies)))
     else:
         parts = [part for body in bodies for part in (Doc(nlp.vocab, [_SEPARATOR], [False]), _as_doc(nlp, body))]
@@ -108,6 +112,16 @@ def token_ranges(doc: Doc, offsets: Sequence[tuple[int, int]]) -> list[tuple[int
     return [(first, last) for first, last in found.tolist()]
 
 
+def words_of_sources(doc: Doc, sources: Sequence[Source]) -> list[Words]:
+    """Finding the sentences and then reading the topic both need these, so the first call leaves them for the second."""
+    last_doc, size, words = vars(_latest).pop("words", (None, 0, []))
+    if last_doc is not doc or size != len(doc):
+        words = read_words(doc, token_ranges(doc, [(source.start, source.end) for source in sources]))
+        if "sentences" not in stored(doc):
+            _latest.words = doc, len(doc), words
+    return list(words)
+
+
 def _check_size(characters: int) -> None:
     if characters > MAX_CHARACTERS:
         raise AmrsumError(f"the topic has {characters:,} characters, and MAX_CHARACTERS is {MAX_CHARACTERS:,}")
@@ -140,14 +154,19 @@ def _day(date: object, name: SourceId) -> int | None:
     return found[0].toordinal()
 
 
+def _is_ordinary(nlp: Language, text: str) -> bool:
+    """spaCy's tokenizer takes the square of the length of a run of punctuation."""
+    return isinstance(nlp.tokenizer, Tokenizer) and max(map(len, text.split()), default=0) <= _LONGEST_RUN
+
+
 def _tokenized(nlp: Language, text: str) -> Doc:
     """A Doc with exactly this text."""
-    if isinstance(nlp.tokenizer, Tokenizer):
+    if _is_ordinary(nlp, text):
         return nlp.tokenizer(text)
     # Other tokenizers may refuse a long text, as Japanese's does, or drop whitespace, as Korean's does.
     words: list[str] = []
     spaces: list[bool] = []
-    for part in _PART.findall(text):
+    for part in filter(None, _LONG_RUN.split(text) if isinstance(nlp.tokenizer, Tokenizer) else _PART.findall(text)):
         doc = nlp.tokenizer(part)
         if len(part) == len(text) and text_of(doc) == text:
             return doc
@@ -170,7 +189,9 @@ def _find_sentences(doc: Doc, sources: Sequence[Source], presets: Sequence[bool]
     ranges = token_ranges(doc, [(source.start, source.end) for source in sources])
     text, marks = text_of(doc), doc.to_array(SENT_START)
     rows, first_tokens = [], []
-    for index, (source, (first, last), words) in enumerate(zip(sources, ranges, read_words(doc, ranges), strict=True)):
+    for index, (source, (first, last), words) in enumerate(
+        zip(sources, ranges, words_of_sources(doc, sources), strict=True)
+    ):
         preset = [first, *(first + np.flatnonzero(marks[first:last] == 1)).tolist()] if presets[index] else []
         sentences, starts = split_source(words, text[source.start : source.end], source.start, index, preset)
         first_tokens += preset or [first] * bool(starts) + starts[1:]

@@ -11,9 +11,8 @@ from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.text.language import foreign_language
 from spacy_amrsum.text.scripts import count_words
 from spacy_amrsum.text.sentences import Sentence
-from spacy_amrsum.text.sources import Source, ensure_topic, token_ranges
+from spacy_amrsum.text.sources import Source, ensure_topic, words_of_sources
 from spacy_amrsum.text.store import stored
-from spacy_amrsum.text.words import read_words
 
 
 @dataclass
@@ -29,7 +28,7 @@ class Topic:
         ensure_topic(doc)
         data = stored(doc)
         sources = [Source(*source) for source in data["sources"]]
-        all_words = read_words(doc, token_ranges(doc, [(source.start, source.end) for source in sources]))
+        all_words = words_of_sources(doc, sources)
         counts: Counter[int] = Counter()
         sentences = []
         for source, start, end, opens_paragraph, quoted in data["sentences"]:

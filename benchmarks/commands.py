@@ -1,0 +1,125 @@
+"""Wall time and peak memory of whole commands: start-up, large topics, batches and grouping.
+
+python benchmarks/commands.py start|scale|workers|stream|group TOPICS.jsonl
+
+Run it in a plain install. With torch installed, spaCy itself takes seconds to start.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+import typer
+
+AMRSUM = [sys.executable, "-m", "spacy_amrsum"]
+BLANK = "import spacy; spacy.blank('en')"
+HIDE_US = "import catalogue; points = catalogue.AVAILABLE_ENTRY_POINTS; catalogue.AVAILABLE_ENTRY_POINTS = "
+HIDE_US += "type(points)(point for point in points.select() if '{}' not in point.value); "
+TEMPORARY = tempfile.TemporaryDirectory()
+FOLDER = Path(TEMPORARY.name)
+
+app = typer.Typer(add_completion=False)
+
+
+def measure(*command):
+    """Seconds, and the megabytes of the largest process."""
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def lines(name, rows):
+    with (FOLDER / name).open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+    return FOLDER / name
+
+
+def topics_in(corpus):
+    return list(map(json.loads, corpus.read_text("utf-8").splitlines()))
+
+
+def show(name, seconds, megabytes, more=""):
+    print(f"{name}: {seconds:.2f} s, {megabytes:.0f} MB{more}", flush=True)
+
+
+@app.command()
+def start(corpus: Path, rounds: int = 9):
+    """Each round takes another topic's articles."""
+    times = {}
+    for topic in topics_in(corpus)[:rounds]:
+        commands = {
+            "spacy.blank": [sys.executable, "-c", HIDE_US.format("nothing") + BLANK],
+            "spacy.blank without us": [sys.executable, "-c", HIDE_US.format("amrsum") + BLANK],
+            "summarize": [*AMRSUM, "summarize", lines("ten.jsonl", topic["sources"][:10])],
+            "--help": [*AMRSUM, "--help"],
+        }
+        for name, command in commands.items():
+            times.setdefault(name, []).append(measure(*command))
+    for name, runs in times.items():
+        ratio = median(own / blank for (own, _), (blank, _) in zip(runs, times["spacy.blank"], strict=True))
+        show(name, median(own for own, _ in runs), max(size for _, size in runs), f", {ratio:.2f} of spacy.blank")
+
+
+@app.command()
+def scale(corpus: Path):
+    sources = [source for topic in topics_in(corpus) for source in topic["sources"]]
+    text = "\n".join(source["text"] for source in sources)
+    words = [word for word in text.split() if word.isalpha()]
+    kinds = {
+        "sources": {count: sources[:count] for count in (10, 100, 1000)},
+        "characters in one source": {count: [text[:count]] for count in (200_000, 2_000_000)},
+        "copies": {count: sources[:1] * count for count in (100, 1000)},
+        "words without a stop": {count: [" ".join(words[:count])] for count in (10_000, 100_000)},
+    }
+    show("start-up alone", *measure(*AMRSUM, "summarize", lines("topic.jsonl", ["It rained in the town."])))
+    for kind, sizes in kinds.items():
+        for count, topic in sizes.items():
+            show(f"{count:,} {kind}", *measure(*AMRSUM, "summarize", lines("topic.jsonl", topic)))
+
+
+@app.command()
+def workers(corpus: Path):
+    count = len(topics_in(corpus))
+    for number in (1, 2):
+        seconds, size = measure(*AMRSUM, "batch", corpus, "-o", FOLDER / f"{number}.jsonl", "--workers", number)
+        show(f"{number} workers", seconds, size, f", {1000 * seconds / count:.0f} s for 1,000 topics")
+    print("same output:", (FOLDER / "1.jsonl").read_bytes() == (FOLDER / "2.jsonl").read_bytes())
+
+
+@app.command()
+def stream(corpus: Path, method: str = "extractive"):
+    """Tiny topics, each with words that no other has."""
+    leads = [source["text"][:200] for topic in topics_in(corpus) for source in topic["sources"]]
+    for count in (20_000, 50_000):
+        rows = (
+            {"sources": [lead + "".join(f" w{number}x{word}" for word in range(10))]}
+            for number, lead in enumerate(islice(cycle(leads), count))
+        )
+        command = ["batch", lines("many.jsonl", rows), "-o", FOLDER / f"{count}.jsonl", "--method", method]
+        show(f"{count:,} topics", *measure(*AMRSUM, *command))
+
+
+@app.command()
+def group(corpus: Path, articles: int = 0):
+    """Pairwise F1 on the shuffled sources, or on the first --articles of them."""
+    feed = [source | {"story": n} for n, topic in enumerate(topics_in(corpus)) for source in topic["sources"]]
+    feed = feed[: articles or None]
+    random.Random(0).shuffle(feed)
+    cost = measure(*AMRSUM, "group", lines("feed.jsonl", feed), "-o", FOLDER / "topics.jsonl")
+    pairs = [(t["id"], source["story"]) for t in topics_in(FOLDER / "topics.jsonl") for source in t["sources"]]
+    both, found, true = (sum(n * (n - 1) for n in Counter(own).values()) for own in (pairs, *zip(*pairs, strict=True)))
+    show(f"{len(feed):,} articles", *cost, f", pairwise F1 {2 * both / (found + true):.3f}")
+
+
+if __name__ == "__main__":
+    app()
