@@ -9,6 +9,14 @@ vars:
   train: "assets/topics.jsonl"
   dev: "assets/topics.jsonl"
   extra: "null"
+  lang: "en"
+  seed: 0
+  # For `convert`: a corpus in its publisher's form, the references of DUC or TAC folders, and where it goes.
+  corpus: "assets/topics.jsonl"
+  references: "null"
+  converted: "work/topics.jsonl"
+  # "null" trains the clusterer and the extractor from nothing. "default" goes on from the shipped weights.
+  start: "null"
   # The parser's data. `parser_start` is "none", "default", or a parser's folder to fine-tune.
   amr: "assets/graphs.amr"
   amr_dev: "assets/graphs.amr"
@@ -23,20 +31,50 @@ vars:
   paper_steps: 6
   encoder: "FacebookAI/roberta-base"
   teacher_steps: 10
+  raw_words: 0
+  ranker_config: "configs/ranker_cpu.cfg"
+  ranker_steps: 21
+  ranker_options: "--components.subgraph_ranker.max_words 100"
+  seq2seq: "google/flan-t5-small"
+  seq2seq_steps: 10
+  name: "amrsum"
+  version: "1.0.0"
   gpu_id: -1
 
 workflows:
   train: [check, prepare-parser, train-parser, export-parser, train-clusterer, train-extractor, assemble]
-  parser: [prepare-parser, train-parser, export-parser, score-parser]
-  distil: [prepare-parser, train-teacher, train-student, export-parser, score-parser]
+  extractive: [check, train-clusterer, assemble-extractive]
+  ranker: [check, train-ranker]
+  parser: [check-graphs, prepare-parser, train-parser, export-parser, score-parser]
+  distil: [check-graphs, prepare-parser, train-teacher, train-student, export-parser, score-parser]
+  distil-cpu: [check-graphs, prepare-parser, train-teacher-cpu, train-student-cpu, export-parser, score-parser]
+  amrlib: [check-graphs, train-amrlib-parser, train-amrlib-generator]
   reproduce: [check, train-paper, print-tables]
 
 # In a list, spaCy joins an entry that ends with a variable to one that starts with one, so a plain
 # file name stands between such deps.
 commands:
+  - name: convert
+    help: "Write DUC or TAC folders, or AbMuSu's JSON lines, as TOPICS.jsonl."
+    script:
+      - "python -m spacy_amrsum.training convert '${vars.corpus}' '${vars.converted}' --references '${vars.references}'"
+    deps: ["${vars.corpus}"]
+    outputs: ["${vars.converted}"]
+
+  - name: convert-graphs
+    help: "Write PENMAN as the .spacy file that spacy evaluate takes."
+    script: ["python -m spacy_amrsum.training convert-graphs '${vars.amr_dev}' '${vars.work}/graphs.spacy'"]
+    deps: ["${vars.amr_dev}"]
+    outputs: ["${vars.work}/graphs.spacy"]
+
+  - name: check-graphs
+    help: "Refuse a faulty PENMAN corpus, naming the line."
+    script: ["python -m spacy_amrsum.training check-graphs '${vars.amr}' '${vars.amr_dev}'"]
+    deps: ["${vars.amr}", "project.yml", "${vars.amr_dev}"]
+
   - name: check
     help: "Refuse a faulty corpus, naming the line."
-    script: ["python -m spacy_amrsum.training check '${vars.train}' '${vars.dev}'"]
+    script: ["python -m spacy_amrsum.training check '${vars.train}' '${vars.dev}' '${vars.extra}'"]
     deps: ["${vars.train}", "project.yml", "${vars.dev}"]
 
   - name: prepare-parser
@@ -54,7 +92,7 @@ commands:
       - >-
         python -m spacy_amrsum.training.fit_parser '${vars.work}/prepared'
         '${vars.work}/prepared/parser.safetensors' --steps ${vars.parser_steps} --gpu-id ${vars.gpu_id}
-        ${vars.parser_options}
+        --seed ${vars.seed} ${vars.parser_options}
     deps: ["${vars.work}/prepared/arrays.npz"]
     outputs: ["${vars.work}/prepared/parser.safetensors"]
 
@@ -79,6 +117,28 @@ commands:
     deps: ["${vars.work}/prepared/arrays.npz", "${vars.work}/prepared/teacher.safetensors"]
     outputs: ["${vars.work}/prepared/parser.safetensors"]
 
+  - name: train-teacher-cpu
+    help: "Store a frozen encoder's vectors, and train a parser that reads them."
+    script:
+      - >-
+        python -m spacy_amrsum.training.read_context '${vars.work}/prepared' --encoder '${vars.encoder}'
+        --raw-words ${vars.raw_words}
+      - >-
+        python -m spacy_amrsum.training.fit_parser '${vars.work}/prepared' '${vars.work}/prepared/reader.safetensors'
+        --context --steps ${vars.teacher_steps} --words 1500 --learn-rate 0.003 --dropout 0.25 --seed ${vars.seed}
+    deps: ["${vars.work}/prepared/arrays.npz"]
+    outputs: ["${vars.work}/prepared/reader.safetensors"]
+
+  - name: train-student-cpu
+    help: "Train the parser on that teacher's predictions."
+    script:
+      - >-
+        python -m spacy_amrsum.training.fit_parser '${vars.work}/prepared' '${vars.work}/prepared/parser.safetensors'
+        --context --teacher '${vars.work}/prepared/reader.safetensors' --steps ${vars.parser_steps}
+        --seed ${vars.seed} ${vars.parser_options}
+    deps: ["${vars.work}/prepared/arrays.npz", "${vars.work}/prepared/reader.safetensors"]
+    outputs: ["${vars.work}/prepared/parser.safetensors"]
+
   - name: export-parser
     help: "Quantize the parser and export it to ONNX."
     script:
@@ -100,6 +160,7 @@ commands:
       - >-
         python -m spacy train configs/clusterer.cfg -o '${vars.work}/clusterer' --paths.train '${vars.train}'
         --paths.dev '${vars.dev}' --paths.extra '${vars.extra}' --training.max_steps ${vars.clusterer_steps}
+        --components.sentence_clusterer.weights ${vars.start} --nlp.lang ${vars.lang} --system.seed ${vars.seed}
     deps: ["${vars.train}", "configs/clusterer.cfg", "${vars.dev}"]
     outputs: ["${vars.work}/clusterer/model-last"]
 
@@ -110,7 +171,8 @@ commands:
         python -m spacy train configs/extractor.cfg -o '${vars.work}/extractor' --paths.train '${vars.train}'
         --paths.dev '${vars.dev}' --paths.extra '${vars.extra}' --training.max_steps ${vars.extractor_steps}
         --paths.clusterer '${vars.work}/clusterer/model-last/sentence_clusterer'
-        --paths.annotator '${vars.work}/parser'
+        --paths.annotator '${vars.work}/parser' --components.amr_graph_extractor.weights ${vars.start}
+        --system.seed ${vars.seed}
     deps:
       ["${vars.work}/clusterer/model-last", "${vars.work}/parser", "${vars.train}", "configs/extractor.cfg", "${vars.dev}"]
     outputs: ["${vars.work}/extractor/model-last"]
@@ -124,6 +186,52 @@ commands:
         --extractor '${vars.work}/extractor/model-last/amr_graph_extractor'
     deps: ["${vars.work}/parser", "${vars.work}/clusterer/model-last", "${vars.work}/extractor/model-last"]
     outputs: ["${vars.work}/pipeline"]
+
+  - name: assemble-extractive
+    help: "Save a pipeline with the trained clusterer alone, for any language."
+    script:
+      - >-
+        python -m spacy_amrsum.training assemble '${vars.work}/pipeline' --lang ${vars.lang}
+        --clusterer '${vars.work}/clusterer/model-last/sentence_clusterer'
+    deps: ["${vars.work}/clusterer/model-last"]
+    outputs: ["${vars.work}/pipeline"]
+
+  - name: train-ranker
+    help: "Train subgraph_ranker. Its model-last is a pipeline that spacy.load opens."
+    script:
+      - >-
+        python -m spacy train '${vars.ranker_config}' -o '${vars.work}/ranker' --paths.train '${vars.train}'
+        --paths.dev '${vars.dev}' --nlp.lang ${vars.lang} --training.max_steps ${vars.ranker_steps}
+        --system.seed ${vars.seed} --gpu-id ${vars.gpu_id} ${vars.ranker_options}
+    deps: ["${vars.ranker_config}", "project.yml", "${vars.train}", "project.yml", "${vars.dev}"]
+    outputs: ["${vars.work}/ranker/model-last"]
+
+  - name: train-amrlib-parser
+    help: "Fine-tune a sequence-to-sequence parser, and save it in amrlib's format."
+    script:
+      - >-
+        python -m spacy_amrsum.training.fit_seq2seq parser '${vars.work}/amrlib-parser' '${vars.amr}'
+        --base '${vars.seq2seq}' --steps ${vars.seq2seq_steps} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps: ["${vars.amr}"]
+    outputs: ["${vars.work}/amrlib-parser"]
+
+  - name: train-amrlib-generator
+    help: "Fine-tune a sequence-to-sequence generator, and save it in amrlib's format."
+    script:
+      - >-
+        python -m spacy_amrsum.training.fit_seq2seq generator '${vars.work}/amrlib-generator' '${vars.amr}'
+        --base '${vars.seq2seq}' --steps ${vars.seq2seq_steps} --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps: ["${vars.amr}"]
+    outputs: ["${vars.work}/amrlib-generator"]
+
+  - name: package
+    help: "Build the assembled pipeline as a wheel. It needs the build package."
+    script:
+      - >-
+        python -m spacy package '${vars.work}/pipeline' '${vars.work}' --name ${vars.name} --version ${vars.version}
+        --build wheel --force
+    deps: ["${vars.work}/pipeline"]
+    outputs: ["${vars.work}/${vars.lang}_${vars.name}-${vars.version}/dist"]
 
   - name: evaluate
     help: "Print the assembled pipeline's ROUGE."

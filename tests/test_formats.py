@@ -32,7 +32,7 @@ PAGE = f"""<!doctype html><html><head><title>{TITLE}</title>
 <meta property="article:published_time" content="2026-03-02T09:00:00Z"></head>
 <body><nav><ul><li><a href="/">Home</a><li><a href="/sport">Sport and leisure</a></ul></nav><script>var x = 1;</script>
 <article>{"".join(f"<p>{paragraph}</p>" for paragraph in PARAGRAPHS)}</article>
-<div id="comments"><p>This is the worst town that I have ever lived in, and the mayor knows it.</p></div></body></html>"""
+<div id="comments"><p>This is the worst town that I have lived in, and the mayor knows it.</p></div></body></html>"""
 SGML = f"""<DOC>\n<DOCNO> HWR20260302.0001 </DOCNO>\n<HEADLINE> {TITLE} &QL;</HEADLINE>\n<TEXT>
 {"".join(textwrap.fill(paragraph, 60, initial_indent="   ") + chr(10) for paragraph in PARAGRAPHS)}</TEXT>\n</DOC>"""
 MARKDOWN = f"---\ntitle: '{TITLE}'\ndate: 2026-03-02\n---\n" + TEXT.replace("Arle River", "[Arle **River**](a.html)")
@@ -130,6 +130,7 @@ HEADER = ["id", "title", "date", "text"]
     [
         ("a.csv", table([HEADER, *ROWS])),
         ("a.tsv", table([HEADER, *ROWS], "\t")),
+        ("a.csv", f"```csv\n{table([HEADER, *ROWS])}```\n"),
         ("a.csv", "sep=;\n" + table([HEADER, *ROWS], ";")),
         ("a.csv", table([["News, March"], [], [" ID", "Title ", "DATE", "Text"], ROWS[0], [""] * 4, ROWS[1]])),
         ("a.csv", table([HEADER, ROWS[0], HEADER, ROWS[1]])),
@@ -195,6 +196,8 @@ def test_abmusu_lines(read, tmp_path):
         ("a.xlsx", b"PK", "cannot be read"),
         ("a.txt", b"{\\rtf1 Hello}", "RTF"),
         ("a.bin", bytes(range(1, 32)) * 9, "not plain text"),
+        ("a.txt", "Река вышла из берегов.".encode("cp1251"), "encoding is mixed or unknown"),
+        ("a.txt", "Rain.\nThe café closed.".encode() + b"\xe9", "line 2: the encoding is mixed"),
         ("a.html", b"<html><body><script>load()</script></body></html>", "holds no article"),
         ("a.jsonl", b'{"text": "Rain."}\n{"text": }', "line 2: not JSON"),
         ("a.jsonl", b'{"text": "Rain."}\n{"id": 3}', "record 2"),

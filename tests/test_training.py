@@ -23,7 +23,7 @@ from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.planning.tree_features import TreeFeatures
 from spacy_amrsum.training import fit_parser, runs
-from spacy_amrsum.training.__main__ import convert_graphs
+from spacy_amrsum.training.__main__ import check, convert, convert_graphs
 from spacy_amrsum.training.amr_corpus import read_graphs, read_trees
 from spacy_amrsum.training.corpora import TopicCorpus, sentence_examples
 from spacy_amrsum.training.pairs import MEASURES, Pairing
@@ -193,7 +193,39 @@ def test_faulty_corpora_name_the_line(tmp_path):
         list(read_trees(tmp_path / "a.amr"))
 
 
-def test_the_workflows(root, flood, tmp_path):
+def test_a_bad_source_is_refused_before_training(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"sources": [{"text": "It rained.", "date": "soon"}], "references": ["Rain."]}')
+    with pytest.raises(AmrsumError, match=r"line 1: .* unclear date"):
+        check([tmp_path / "a.jsonl"])
+
+
+def test_duc_and_tac_folders_are_converted(tmp_path):
+    files = {
+        "docs/d30099t/HWR20260302.0001": "<DOC><DOCNO>HWR20260302.0001</DOCNO><TEXT>It rained.</TEXT></DOC>",
+        "docs/D1099A/D1099A-B/one": "It snowed.",
+        "models/D30099.M.100.T.A": "Rain.",
+        "models/D30099.P.10.T.A.HWR20260302.0001": "A headline",
+        "models/D1099-A.M.100.A.C": "Sun.",
+        "models/D1099-B.M.100.A.C": "Snow.",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    convert(tmp_path / "docs", tmp_path / "out.jsonl", str(tmp_path / "models"))
+    topics = read_corpus(tmp_path / "out.jsonl")
+    found = [(t.id, t.fields["sources"][0]["text"], t.fields["references"]) for t in topics]
+    assert found == [("D1099A-B", "It snowed.", ["Snow."]), ("d30099t", "It rained.", ["Rain."])]
+
+
+def test_the_same_seed_gives_the_same_clusterer(root, tmp_path):
+    corpus = str(root / "assets/topics.jsonl")
+    for name in "ab":
+        overrides = {"paths.train": corpus, "paths.dev": corpus, "training.max_steps": 12}
+        spacy_train(root / "configs/clusterer.cfg", tmp_path / name, overrides=overrides)
+    assert len({file.read_bytes() for file in tmp_path.glob("*/model-last/*/salience.safetensors")}) == 1
+
+
+def test_the_workflows(root, flood, tiny, tmp_path):
     shutil.copy(root / "project.yml", tmp_path)
     for folder in ("configs", "assets"):
         shutil.copytree(root / folder, tmp_path / folder)
@@ -212,6 +244,12 @@ def test_the_workflows(root, flood, tmp_path):
         files = trained.get_pipe("amr_summarizer").stages[stage].to_files()
         assert all((tmp_path / "work" / folder / name).read_bytes() == data for name, data in files.items())
     assert run("train").count("Skipping") == 6
+    run("package")
+    assert list(tmp_path.glob("work/en_amrsum-1.0.0/dist/*.whl"))
+    run("train-ranker", ".", "--vars.ranker_steps", "2", "--vars.ranker_options", f"--paths.encoder={tiny['encoder']}")
+    run("train-amrlib-parser", ".", "--vars.seq2seq", tiny["seq2seq"], "--vars.seq2seq_steps", "1")
+    assert (tmp_path / "work/amrlib-parser/amrlib_meta.json").exists()
+    assert (tmp_path / "work/ranker/model-last").exists()
     tables = run("reproduce", ".", "--vars.paper_steps", "1")
     assert tables.count("(diagnostic) |") == 5 and "| Clusters |" in tables
 

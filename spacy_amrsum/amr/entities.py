@@ -160,7 +160,7 @@ def _about_the_names(topic: Topic, parsed: Mapping[int, Parsed]) -> list[int]:
 class Entities:
     def __init__(self, topic: Topic, parsed: Mapping[int, Parsed], hints: Hints = NO_HINTS) -> None:
         self.topic, self.parsed, self.hints = topic, parsed, hints
-        found = []
+        found: list[Mention] = []
         aliases: dict[str, list[int]] = defaultdict(list)
         for index, sentence in parsed.items():
             for (kind, *span), identity in _named(sentence, hints):

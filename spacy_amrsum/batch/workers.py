@@ -20,11 +20,11 @@ _AHEAD = 16
 
 
 class Pending(Protocol):
-    def result(self) -> Any: ...
+    def result(self) -> Row: ...
 
 
 class Workers(NamedTuple):
-    count_: int
+    size: int
     submit: Callable[[TopicLine], Pending]
     death: type[BaseException]
     """What `result` raises if the worker died."""
@@ -58,7 +58,7 @@ def rows_in_order(workers: Workers, lines: Iterable[TopicLine]) -> Iterator[Row]
     waiting: deque[tuple[TopicLine, Pending]] = deque()
     for line in lines:
         waiting.append((line, workers.submit(line)))
-        if len(waiting) >= _AHEAD * workers.count_:
+        if len(waiting) >= _AHEAD * workers.size:
             yield _first_row(workers, waiting)
     while waiting:
         yield _first_row(workers, waiting)
@@ -66,7 +66,6 @@ def rows_in_order(workers: Workers, lines: Iterable[TopicLine]) -> Iterator[Row]
 
 def _first_row(workers: Workers, waiting: deque[tuple[TopicLine, Pending]]) -> Row:
     line, pending = waiting.popleft()
-    row: Row
     try:
         try:
             row = pending.result()

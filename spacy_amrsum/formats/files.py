@@ -12,7 +12,6 @@ from spacy_amrsum.formats.decoding import STANDARD_INPUT, read_bytes
 from spacy_amrsum.formats.reading import Reading, Record, article
 
 MAX_FILE_BYTES = 1_000_000_000
-_TERMINAL_CODE = re.compile("\x1b\\[[0-9;]*[A-Za-z]")
 # Windows hides these without a leading dot, and Word's lock files start with ~$.
 _HIDDEN = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE | re.DOTALL)
 _PAGES = (".html", ".htm", ".xhtml")
@@ -61,8 +60,7 @@ def _read_unmarked(file: Reading) -> list[Record]:
         return records.read_json(file)
     if opening.startswith("<?xml"):
         raise AmrsumError(f"{file.name} is XML of a kind that cannot be read: convert it to JSON, CSV or text")
-    # Spaces in place of a terminal's colour codes keep the offsets right.
-    return article(_TERMINAL_CODE.sub(lambda code: " " * len(code[0]), text))
+    return article(text)
 
 
 _READERS: dict[str, Callable[[Reading], list[Record]]] = {

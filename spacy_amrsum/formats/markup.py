@@ -8,7 +8,7 @@ from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.extras import needs_extra
 from spacy_amrsum.formats.reading import Reading, Record, article
 
-_FRONT_MATTER = re.compile(r"---\s*\n((?:[\w-]+:.*\n)(?:.*\n)*?)(?:---|\.\.\.)[ \t\r]*(?:\n|\Z)")
+_FRONT_MATTER = re.compile(r"---\s*\n((?:[\w-]+:.*\n)(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _TAG = re.compile(r"<[^<>]*>")
 _FIRST_OF_PARAGRAPH = re.compile(r"\n[ \t]{2,}(?=\S)|</?(?:P|LP|TEXT)>", re.IGNORECASE)
 _DAY_IN_NUMBER = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)\.|(?:AP|WSJ)([89]\d)(\d\d)(\d\d)-")
@@ -17,7 +17,7 @@ _DAY_IN_NUMBER = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)\.|(?:AP|WSJ)([89]\d)(\
 def read_markdown(file: Reading) -> list[Record]:
     from markdown_it import MarkdownIt
 
-    text, details = file.text, {}
+    text, details = re.sub(r"\r\n?", "\n", file.text), {}
     if front := _FRONT_MATTER.match(text):
         pairs = re.findall(r"^(title|date|url|author):[ \t]*(.*)$", front[1], re.IGNORECASE | re.MULTILINE)
         text, details = text[front.end() :], {key.lower(): value.strip().strip("\"'") for key, value in pairs}

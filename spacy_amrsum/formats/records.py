@@ -20,6 +20,8 @@ _NAMES = {
     "date": "date published publishedat publisheddate publishdate datepublished publicationdate pubdate",
     "url": "url link",
 }
+_FENCE = re.compile(r"(?s)\A```\w*\r?\n(.*)```\s*\Z")
+"""Around data that was pasted from a chat or a page."""
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 20
 _LONGEST_NAME = 6
@@ -32,7 +34,7 @@ def _folded(name: str) -> str:
 
 def read_json(file: Reading) -> list[Record]:
     """One value or several, so it reads JSON lines too, and a file of either kind under the other's name."""
-    text, values, place = file.text, [], 0
+    text, values, place = _FENCE.sub(r"\n\1", file.text), [], 0
     decoder, next_value = json.JSONDecoder(strict=False), re.compile(r"[^\s\ufeff]")
     try:
         while start := next_value.search(text, place):
@@ -67,7 +69,7 @@ def _rows_in(value: Any, file: Reading) -> list[Any]:
 
 
 def read_table(file: Reading) -> list[Record]:
-    text = file.text
+    text = _FENCE.sub(r"\n\1", file.text)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     delimiter, skipped, has_header = max(_layouts(text, file), default=(0, ",", 0, False))[1:]
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -89,7 +91,7 @@ def read_table(file: Reading) -> list[Record]:
     return _sources(file, [dict(zip(names, row + [""] * len(names), strict=False)) for _, row in rows if row != header])
 
 
-def _layouts(text: str, file: Reading) -> list[tuple[tuple[bool, int, int], str, int, bool]]:
+def _layouts(text: str, file: Reading) -> list[tuple[tuple[bool, int, bool], str, int, bool]]:
     """For each delimiter: how well it fits, the rows above the table, and whether the table has a header."""
     found = []
     for delimiter in _DELIMITERS:

@@ -23,7 +23,7 @@ def to_line(row: dict[str, Any]) -> str:
 
 
 def as_topic(fields: dict[str, Any]) -> dict[str, Any]:
-    """A line of the AbMuSu corpus in our form, with each lead as its source's first paragraph. Others pass as they are."""
+    """A line of the AbMuSu corpus in our form, each lead being its source's first paragraph. Others are unchanged."""
     documents = fields.get("single_documents")
     if not isinstance(documents, list) or not all(isinstance(document, dict) for document in documents):
         return fields

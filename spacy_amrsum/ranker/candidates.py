@@ -109,7 +109,7 @@ class Judge:
 
     def _greedy(self) -> list[int]:
         """Sentences are added while they raise the score, as Nallapati et al. (2017) do."""
-        useful = np.argsort(-self.sentence_scores, kind="stable")[:100].tolist()
+        useful: list[int] = np.argsort(-self.sentence_scores, kind="stable")[:100].tolist()
         chosen, score = useful[:1], self(useful[:1])
         while (gain := max((self([*chosen, node]), node) for node in useful))[0] > score:
             score, chosen = gain[0], [*chosen, gain[1]]

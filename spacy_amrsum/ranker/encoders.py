@@ -47,7 +47,7 @@ def _pooled(
     sums, sizes, callbacks = ops.alloc2f(shape[0] + 1, shape[1]), np.zeros(shape[0] + 1), []
     for batch in batches:
         outputs, callback = model([doc for doc, _ in batch], is_train)
-        owners = [np.array(rows, dtype=np.int32) % len(sizes) for _, rows in batch]
+        owners: list[Any] = [np.array(rows, dtype=np.int32) % len(sizes) for _, rows in batch]
         for vectors, rows in zip(outputs, owners, strict=True):
             if len(rows):
                 ops.scatter_add(sums, ops.asarray1i(rows), ops.as_contig(vectors))

@@ -59,7 +59,8 @@ _ANYWHERE = re.compile(
     r"""© | \w@\w+\.\w | https?:// | \bwww\. | \(AP\ Photo | \bfile\ photo | \(photo\b | Getty\ Images | REUTERS/
     | \bphoto\ (?:credit|by|courtesy)\b | all\ rights\ reserved | contributed\ (?:reporting|to\ this\ )
     | \b(?:our|accept|use\ of)\ cookies | cookie\ (?:policy|settings) | \bour\ (?:\w+\ ){0,2}newsletter
-    | your\ (?:browser|inbox) | can\ be\ reached\ at | not\ be\ published,\ broadcast | click\ here | personal,?\ non-commercial\ use
+    | your\ (?:browser|inbox) | can\ be\ reached\ at | not\ be\ published,\ broadcast | click\ here
+    | personal,?\ non-commercial\ use
     | (?:hide|toggle|show)\ caption | you\ (?:can|may)\ unsubscribe""",
     re.IGNORECASE | re.VERBOSE,
 )

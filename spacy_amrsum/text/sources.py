@@ -58,17 +58,7 @@ def join_sources(
     budget = Budget(max_words, max_sentences, ratio)
     if query is not None and not isinstance(query, str):
         raise AmrsumError(f"query must be a string, not {type(query).__name__}")
-    listed: list[Any] = [sources] if isinstance(sources, str | Doc | Mapping) else list(sources)
-    if len(listed) > MAX_SOURCES:
-        raise AmrsumError(f"the topic has {len(listed):,} sources, and MAX_SOURCES is {MAX_SOURCES:,}")
-    bodies: list[str | Doc] = []
-    described: list[Source] = []
-    for index, source in enumerate(listed):
-        start = described[-1].end + len(_SEPARATOR) if described else 0
-        body, description = _describe(source, index, start)
-        bodies.append(body)
-        described.append(description)
-    _check_size(described[-1].end if described else 0)
+    bodies, described = describe_sources(sources)
     if all(isinstance(body, str) and _is_ordinary(nlp, body) for body in bodies):
         doc = nlp.tokenizer(_SEPARATOR.join(map(str, bodies)))
     else:
@@ -80,6 +70,22 @@ def join_sources(
     _set_boundaries(doc, _find_sentences(doc, described, presets))
     store(doc, query=query, budget=budget.given() or None)
     return doc
+
+
+def describe_sources(sources: Iterable[SourceLike] | SourceLike) -> tuple[list[str | Doc], list[Source]]:
+    """Each source's text and its place in the topic. Anything wrong with them is raised here."""
+    listed: list[Any] = [sources] if isinstance(sources, str | Doc | Mapping) else list(sources)
+    if len(listed) > MAX_SOURCES:
+        raise AmrsumError(f"the topic has {len(listed):,} sources, and MAX_SOURCES is {MAX_SOURCES:,}")
+    bodies: list[str | Doc] = []
+    described: list[Source] = []
+    for index, source in enumerate(listed):
+        start = described[-1].end + len(_SEPARATOR) if described else 0
+        body, description = _describe(source, index, start)
+        bodies.append(body)
+        described.append(description)
+    _check_size(described[-1].end if described else 0)
+    return bodies, described
 
 
 def ensure_topic(doc: Doc) -> None:
@@ -113,7 +119,7 @@ def token_ranges(doc: Doc, offsets: Sequence[tuple[int, int]]) -> list[tuple[int
 
 
 def words_of_sources(doc: Doc, sources: Sequence[Source]) -> list[Words]:
-    """Finding the sentences and then reading the topic both need these, so the first call leaves them for the second."""
+    """Finding the sentences and reading the topic both need these, so the first leaves them for the second."""
     last_doc, size, words = vars(_latest).pop("words", (None, 0, []))
     if last_doc is not doc or size != len(doc):
         words = read_words(doc, token_ranges(doc, [(source.start, source.end) for source in sources]))

@@ -10,11 +10,17 @@ from spacy.tokens import DocBin
 from spacy_amrsum.amr.parser.embedded import LEXICON
 from spacy_amrsum.amr.parser.lexicon import Lexicon
 from spacy_amrsum.cli import run
+from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.extras import needs_extra
-from spacy_amrsum.formats.topics import read_corpus
+from spacy_amrsum.formats.output import open_output
+from spacy_amrsum.formats.topics import read_corpus, to_line
+from spacy_amrsum.pipeline.build import blank
 from spacy_amrsum.pipeline.stage import with_manifest, write_files
+from spacy_amrsum.text.sources import describe_sources
 from spacy_amrsum.training import prepare_parser as preparing
 from spacy_amrsum.training import syntax_labels
+from spacy_amrsum.training.amr_corpus import read_trees
+from spacy_amrsum.training.convert import topics_in
 from spacy_amrsum.training.corpora import sentence_examples
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -24,8 +30,31 @@ app.command()(syntax_labels.label_syntax)
 @app.command()
 def check(corpora: list[Path]) -> None:
     """Refuse a faulty corpus of topics before any training starts."""
+    for corpus in (corpus for corpus in corpora if str(corpus) != "null"):
+        topics = read_corpus(corpus)
+        for topic in topics:
+            try:
+                describe_sources(topic.fields["sources"])
+            except AmrsumError as error:
+                raise AmrsumError(f"{corpus}, line {topic.number}: {error}") from error
+        typer.echo(f"{corpus}: {len(topics)} topics")
+
+
+@app.command()
+def check_graphs(corpora: list[Path]) -> None:
+    """Refuse a faulty PENMAN corpus before any training starts."""
     for corpus in corpora:
-        typer.echo(f"{corpus}: {len(read_corpus(corpus))} topics")
+        if not (count := sum(1 for _ in read_trees(corpus))):
+            raise AmrsumError(f"{corpus} holds no AMR graph")
+        typer.echo(f"{corpus}: {count} graphs")
+
+
+@app.command()
+def convert(corpus: Path, output: Path, references: str = "null") -> None:
+    """Write DUC or TAC folders, AbMuSu's JSON lines or TOPICS.jsonl as TOPICS.jsonl."""
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with open_output(output, [corpus]) as out:
+        out.writelines(map(to_line, topics_in(corpus, None if references == "null" else Path(references))))
 
 
 @app.command()
@@ -35,13 +64,14 @@ def prepare_parser(config: Path, output: Path, amr: str, syntax: str, start: str
         from spacy_amrsum.amr.parser.export import restore
         from spacy_amrsum.amr.parser.storage import pack
         from spacy_amrsum.training.fit_parser import START
+        from spacy_amrsum.training.read_context import CONTEXT, READ
     settings = spacy.util.load_config(config, {"paths.amr": amr, "paths.syntax": syntax}, interpolate=True)
     lexicons = settings["paths"]["lexicons"]
     files = {} if start == "none" else preparing.load_parser(start).to_files()
     base = Lexicon.from_bytes(files[LEXICON]) if files else None
     preparing.prepare_parser(settings["corpora"].values(), output, lexicons and Path(lexicons), base)
     # Checkpoints of an earlier run were made for other data.
-    for stale in [output / START, *output.glob("*.checkpoint")]:
+    for stale in [output / START, output / CONTEXT, output / READ, *output.glob("*.checkpoint")]:
         stale.unlink(missing_ok=True)
     if base:
         (output / START).write_bytes(pack(restore(files, base).state_dict()))
@@ -74,14 +104,17 @@ def score_parser(graphs: Path, weights: str = "default") -> None:
 @app.command()
 def convert_graphs(graphs: Path, output: Path) -> None:
     """Write a PENMAN file as the .spacy file that `spacy evaluate` takes."""
+    output.parent.mkdir(parents=True, exist_ok=True)
     references = (example.reference for example in sentence_examples(spacy.blank("en"), graphs))
     DocBin(docs=references, store_user_data=True).to_disk(output)
 
 
 @app.command()
-def assemble(output: Path, clusterer: str = "default", annotator: str = "default", extractor: str = "default") -> None:
+def assemble(
+    output: Path, clusterer: str = "default", annotator: str = "default", extractor: str = "default", lang: str = "en"
+) -> None:
     """Save a pipeline whose amr_summarizer holds these weights."""
-    nlp = spacy.blank("en")
+    nlp = blank(lang)
     summarizer = nlp.add_pipe("amr_summarizer")
     for stage, weights in {"clusterer": clusterer, "annotator": annotator, "extractor": extractor}.items():
         if weights != "default":

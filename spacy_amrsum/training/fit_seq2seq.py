@@ -63,7 +63,7 @@ def _add_graph_tokens(model: Any, tokenizer: Any, graphs: list[str], task: Task)
 
 
 def _sampled_loss(model: Any, given: Any, labels: Any, common: Any) -> Any:
-    """The loss over the batch's tokens, the common ones and a sample of the rest, which spares a CPU 40% of its work."""
+    """The loss over the batch's tokens, the common ones and a sample of the rest, which is less work for a CPU."""
     import torch
 
     head = model.lm_head.weight

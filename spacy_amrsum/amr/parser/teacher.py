@@ -1,6 +1,7 @@
 """A pretrained transformer in front of the parser's network: too slow to ship, good to learn from."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -21,7 +22,7 @@ class Pretrained(nn.Module):
         """
         super().__init__()
         tokenizer = AutoTokenizer.from_pretrained(name)
-        depth = {"num_hidden_layers": layers} if layers else {}
+        depth: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
         self.encoder = AutoModel.from_pretrained(name, add_pooling_layer=False, dtype=torch.float32, **depth)
         self.first, self.last, self.padding = (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id)
         split = tokenizer([" " + word for word in types], add_special_tokens=False)["input_ids"]

@@ -112,7 +112,7 @@ def is_free(sentence: Parsed, mention: Mention) -> bool:
         ["'s"],
         ["’s"],
     )
-    # Readers take an aside in "police said that ..." as the writer's. In an accusation, it could pass for the accuser's.
+    # Readers take an aside in "police said that ..." as the writer's. In an accusation, they may not.
     reported = any(
         sentence.deps[word] == "ccomp" and sentence.lowers[sentence.heads[word]] not in ("said", "says", "reported")
         for word in sentence.ancestors(head)

@@ -52,7 +52,8 @@ def framed(summary: Summary, evidence: Evidence) -> str:
     # Without a base of its own, a link to a place in the page would load the notebook into the frame.
     inner = escape(page(summary, evidence, '<base href="about:srcdoc">'))
     allowed = "allow-popups allow-popups-to-escape-sandbox"
-    return f'<iframe title="Summary" sandbox="{allowed}" style="width:100%;height:640px;border:0" srcdoc="{inner}"></iframe>'
+    size = "width:100%;height:640px;border:0"
+    return f'<iframe title="Summary" sandbox="{allowed}" style="{size}" srcdoc="{inner}"></iframe>'
 
 
 def _counted(sources: int) -> str:
@@ -91,7 +92,8 @@ def _panel(number: int, sentence: SummarySentence, backing: Backing, evidence: E
 
 
 def _quotation(html: str, link: str, lang: str) -> str:
-    return f'<figure><blockquote lang="{escape(lang)}" dir="auto">{html}</blockquote><figcaption>{link}</figcaption></figure>'
+    quoted = f'<blockquote lang="{escape(lang)}" dir="auto">{html}</blockquote>'
+    return f"<figure>{quoted}<figcaption>{link}</figcaption></figure>"
 
 
 def _sources(summary: Summary, evidence: Evidence) -> Iterator[str]:
