@@ -208,6 +208,16 @@ def test_an_aside_never_misleads(drafts_of, sentence, donor):
     assert not any(edit.fuses for draft in drafts_of(sentence, donor) for edit in draft.edits)
 
 
+def test_nobody_acts_after_dying(texts_of):
+    texts = texts_of("Owen Pratt died at the scene.", "Owen Pratt posted a photograph of a bronze bell.")
+    assert not any(" and posted" in text for text in texts)
+
+
+def test_a_title_is_no_given_name(texts_of):
+    text = "Sheriff Owen Pratt led the search. Crews thanked Sheriff Pratt. Pratt promised a new levee for the town."
+    assert texts_of(text, sentence=2) == {"Sheriff Owen Pratt promised a new levee for the town."}
+
+
 def test_fusion_takes_a_second_predicate_and_cites_both():
     summary = summarize(
         [

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from spacy_amrsum.amr.parsed import Entity, Parsed
+from spacy_amrsum.text.abbreviations import TITLES
 from spacy_amrsum.text.hints import NO_HINTS, Hints
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import join_words
@@ -23,6 +24,13 @@ PERSON_NOUNS = frozenset(
     officer official spokesman spokeswoman president minister leader chief director governor mayor
     senator king queen prince pope owner worker witness teenager teen defendant prosecutor person
     candidate chairman coach player actor actress singer author boyfriend girlfriend""".split()
+)
+
+
+_NO_GIVEN_NAMES = PERSON_NOUNS | frozenset(
+    """miss sir lord lady sheriff deputy detective sergeant captain general colonel professor secretary commissioner
+    justice chancellor bishop congressman congresswoman monday tuesday wednesday thursday friday saturday sunday
+    yesterday today meanwhile""".split()
 )
 
 
@@ -70,8 +78,9 @@ def bearers(topic: Topic, source: int, surname: str) -> list[tuple[int, int]]:
         for word in range(1, len(texts))
         if texts[word] == surname
         and (given := _given_name(texts, word))[:1].isupper()
-        and given not in HONORIFICS
+        and given.rstrip(".") not in TITLES
         and given.lower() not in topic.stop_words
+        and given.lower() not in _NO_GIVEN_NAMES
     ]
 
 
@@ -230,13 +239,20 @@ class Entities:
         return {_given_name(self.topic.sentences[index].words.texts, word) for index, word in places}
 
     def _full_form(self, mention: Mention) -> Mention | None:
-        if " " in mention.text or mention.kind not in ("PERSON", "ORG"):
+        if mention.kind not in (("PERSON",) if " " in mention.text else ("PERSON", "ORG")):
             return None
         sentence = self.parsed[mention.sentence]
         source = sentence.sentence.source
-        longer = [m for m in self._longer.get(mention.text, ()) if m.kind == mention.kind]
+        longer = [m for m in self._longer.get(_surname(mention.text), ()) if m.kind == mention.kind]
+        if " " in mention.text:  # a surname of two words, unless a third is a title that was taken for a name
+            longer = [
+                m
+                for m in longer
+                if m.text.endswith(f" {mention.text}") and m.text.split()[0].lower() not in _NO_GIVEN_NAMES
+            ]
         nearby = [m for m in longer if self.topic.sentences[m.sentence].source == source]
-        if not nearby or len({m.text for m in nearby}) > 1:
+        nearby.sort(key=lambda m: -len(m.text))
+        if not nearby or not all(nearby[0].text.endswith(m.text) for m in nearby):
             return None
         if mention.kind == "PERSON":
             # "Mrs. Kell" is as likely to be his wife, and "the Kell family" or "Kell Street" is nobody.

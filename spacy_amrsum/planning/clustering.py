@@ -111,7 +111,7 @@ class SalientClusters:
 
     def __call__(self, evidence: Evidence, similarity: Similarity, seed: int) -> Clusters:
         extra = max(evidence.budget_words - 100, 0)
-        chosen = best_sentences(evidence, self.sentences + extra // 8)
+        chosen = best_sentences(evidence, self.sentences + extra // 5)
         return _cluster(evidence.phrases, chosen, similarity, self.cluster_size, 1, seed)
 
 

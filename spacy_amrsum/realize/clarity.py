@@ -16,6 +16,7 @@ from spacy_amrsum.text.words import quotations
 
 _SHORTEST, _LONGEST = 6, 50
 _SAMPLED_SOURCES = 50
+_FEW_SOURCES, _EARLY_OF_FEW, _EARLY = 4, 20, 4
 
 
 class Clarity:
@@ -131,8 +132,10 @@ class Clarity:
     @cached_property
     def _openings(self) -> list[set[str]]:
         sentences = self.topic.sentences
+        # Two or three articles are mostly of one event, down to its details.
+        early = _EARLY_OF_FEW if len(self.topic.sources) <= _FEW_SOURCES else _EARLY
         return [
-            {text.lower() for i in own[:4] for text in sentences[i].words.texts}
+            {text.lower() for i in own[:early] for text in sentences[i].words.texts}
             for own in self.topic.sentences_of[:_SAMPLED_SOURCES]
         ]
 

@@ -25,8 +25,10 @@ _UNPREPARED = 0.5
 _FUSION_BONUS = 0.2
 _CUT_BONUS = 0.03
 """Where the weights see little difference, a tighter or fused sentence reads more like a summary."""
-_FEW_SOURCES, _MANY_SOURCES = 2, 10
+_MANY_SOURCES, _MOST_UNSURE = 9, 8
 """The fewer the sources, the less the weights can tell, and the more those bonuses count. A query tells much."""
+_MOST_BONUS = 0.8
+"""Beyond this, asides that have nothing to do with their sentence get in."""
 _REAL_CUT = 3
 _SLACK = 6
 """Names are shortened after the choice, so a selection this many words too long may still fit."""
@@ -57,8 +59,9 @@ class Selection:
         """`weights` has the worth of each phrase, then of each relation."""
         self.writer, self.phrases, self.weights, self.pool = writer, phrases, weights, pool
         self.relations, self.topic, self.budget = relations or {}, phrases.topic, budget
-        sources = _MANY_SOURCES if has_query else min(max(len(self.topic.sources), _FEW_SOURCES), _MANY_SOURCES)
-        self._unsure = _MANY_SOURCES / sources
+        # One source has nothing to fuse, and shows what matters by its order.
+        is_told = has_query or len(self.topic.sources) < 2
+        self._unsure = 1.0 if is_told else min(max(_MANY_SOURCES / len(self.topic.sources), 1) ** 2, _MOST_UNSURE)
         if budget.keeps_everything:
             return
         worth = self._word_worth()

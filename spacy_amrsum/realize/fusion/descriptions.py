@@ -11,7 +11,7 @@ from spacy_amrsum.realize.fusion.donors import IsShared, identity, is_unique, st
 from spacy_amrsum.realize.names import title_of
 from spacy_amrsum.realize.scope import SURE, is_set_off, qualifies_the_rest
 
-_LONGEST = 14
+_LONGEST = 17
 _SURE = 0.75
 _PLACES = frozenset("capital city town village island suburb port resort".split())
 """After a place, any other apposition is likely to be its region, or the next of a list."""

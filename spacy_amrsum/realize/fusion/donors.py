@@ -12,6 +12,8 @@ IsShared = Callable[[str], bool]
 """Whether "the <noun>" is the same thing in every source."""
 
 OWN_PRONOUNS = vocabulary.SINGULAR_PRONOUNS | {"it", "its"}
+TIMES = vocabulary.WEEKDAYS | {"ago", "last", "next"}
+"""These can move between sources that are not known to be of different days."""
 COMMON_NAMES = frozenset(
     """ministry department court army navy police parliament senate house congress cabinet council government
     assembly committee commission force guard president minister""".split()
@@ -20,7 +22,6 @@ COMMON_NAMES = frozenset(
 _LEANING = frozenset().union(
     vocabulary.POINTING_BACK - {"that", "or"},
     vocabulary.SPEAKER_PRONOUNS,
-    vocabulary.PLURAL_PRONOUNS,
     vocabulary.WEEKDAYS,
     vocabulary.MOVING_DAYS,
     ["also", "now", "same", "too", "ago", "last", "next"],
@@ -48,7 +49,11 @@ def stands_alone(
     sentence: Parsed, words: Sequence[int], is_shared: IsShared, allowed: frozenset[str] = frozenset()
 ) -> bool:
     lowers = {sentence.lowers[word] for word in words}
-    if not lowers.isdisjoint(_LEANING | (OWN_PRONOUNS - allowed)) or not sentence.quoted.isdisjoint(words):
+    if not lowers.isdisjoint((_LEANING | OWN_PRONOUNS) - allowed) or not sentence.quoted.isdisjoint(words):
+        return False
+    # "They" needs a plural before it among the words that move.
+    plural = next((word for word in words if sentence.tags[word] == "NNS"), sentence.size)
+    if any(word < plural and sentence.lowers[word] in vocabulary.PLURAL_PRONOUNS for word in words):
         return False
     if any(sentence.lowers[word] == "that" and sentence.tags[word] == "DT" for word in words):
         return False

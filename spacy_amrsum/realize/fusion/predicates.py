@@ -10,14 +10,25 @@ from spacy_amrsum.realize import vocabulary
 from spacy_amrsum.realize.cuts.connectives import inner_connectives, opening_connective
 from spacy_amrsum.realize.cuts.proposals import day_cuts, optional_cuts
 from spacy_amrsum.realize.fusion.descriptions import is_free
-from spacy_amrsum.realize.fusion.donors import COMMON_NAMES, OWN_PRONOUNS, IsShared, identity, is_unique, stands_alone
+from spacy_amrsum.realize.fusion.donors import (
+    COMMON_NAMES,
+    OWN_PRONOUNS,
+    TIMES,
+    IsShared,
+    identity,
+    is_unique,
+    stands_alone,
+)
 from spacy_amrsum.realize.scope import SURE, is_asserted
 from spacy_amrsum.realize.vocabulary import is_form_of
 from spacy_amrsum.realize.wording import dropped_words
 
 _LONGEST = 24
-_LONGEST_RELATIVE = 18
+_LONGEST_RELATIVE = 21
 _SAME_STATE_DAYS = 2
+_ENDINGS = frozenset(
+    "die kill murder slay drown execute resign retire quit leave flee vanish disappear collapse".split()
+)
 _LASTING = frozenset(
     """is has owns lives works runs leads heads makes sells serves represents includes employs operates faces remains
     causes produces provides oversees plays teaches covers stretches affects lies""".split()
@@ -69,21 +80,22 @@ class Predicates:
     def _trimmed(self, donor: Parsed, words: range) -> Iterator[tuple[int, ...]]:
         """The words with the cuts that they need, and with all that they allow."""
         needed = [*day_cuts(donor), *inner_connectives(donor)]
+        allowed = OWN_PRONOUNS - {"it", "its"} if _is_report(donor) else OWN_PRONOUNS
+        allowed |= frozenset() if self.topic.spans_days else TIMES
         for chosen in (needed, [*needed, *optional_cuts(donor)]):
             dropped = dropped_words(chosen)
             taken = tuple(word for word in words if word not in dropped)
             if 3 < len(taken) <= _LONGEST and donor.texts[taken[-1]] != ",":
                 loses_comma = any(donor.texts[word] == "," for word in dropped if taken[0] < word < taken[-1])
-                if not loses_comma and stands_alone(
-                    donor, taken, self.is_shared, OWN_PRONOUNS - {"it", "its"} if _is_report(donor) else OWN_PRONOUNS
-                ):
+                if not loses_comma and stands_alone(donor, taken, self.is_shared, allowed):
                     yield taken
 
     def _statements(self, donor: Parsed, subject: int) -> Iterator[Edit]:
         """What a sentence says of its subject, as words that can follow that subject anywhere."""
-        phrase, opener = donor.phrase(subject), opening_connective(donor)
-        # Whatever stands before the subject may limit the claim.
-        if phrase is None or phrase.start != (opener.end if opener else 0) or subject > donor.root:
+        phrase = donor.phrase(subject)
+        spare = dropped_words([*filter(None, [opening_connective(donor)]), *day_cuts(donor), *optional_cuts(donor)])
+        # Whatever stands before the subject, and cannot be cut, may limit the claim.
+        if phrase is None or not spare.issuperset(range(phrase.start)) or subject > donor.root:
             return
         for taken in self._trimmed(donor, range(phrase.stop + (donor.texts[phrase.stop] == ","), donor.size - 1)):
             first = taken[0]
@@ -180,7 +192,9 @@ class Predicates:
         # In "was arrested and fined", the second verb would turn passive.
         shares_helper = is_past and edit.taken[0] == donor.root and sentence.children(sentence.root, "aux", "auxpass")
         # "Resigned and was a banker" jars: an event joins an event, and a state a state.
-        alike = _is_state(sentence) == _is_state(donor)
+        alike = _is_state(sentence) == _is_state(donor) and (days_later > 0 or _tense(sentence) == _tense(donor))
+        # "And" tells an order, and nobody does anything after dying.
+        alike &= not any(is_form_of(lower, _ENDINGS) for lower in sentence.lowers[sentence.root : sentence.root + 3])
         if phrase.start == 0 and days_later >= 0 and alike and not shares_helper and _ends_cleanly(sentence):
             crowded = not {",", "and"}.isdisjoint(sentence.lowers[sentence.root :])
             yield _at_end(sentence, edit)._replace(before=(",", "and") if crowded else ("and",))
@@ -217,7 +231,13 @@ def _is_plain(sentence: Parsed) -> bool:
     if sentence.texts[-1] != "." or sentence.children(sentence.root, "parataxis"):
         return False
     helpers = [sentence.lowers[word] for word in sentence.children(sentence.root, "aux")]
-    return "had" not in helpers and {"according", ";", ":", "—"}.isdisjoint(sentence.lowers)
+    is_backdrop = sentence.tags[sentence.root] == "VBG" and not {"was", "were"}.isdisjoint(helpers)
+    return "had" not in helpers and not is_backdrop and {"according", ";", ":", "—"}.isdisjoint(sentence.lowers)
+
+
+def _tense(sentence: Parsed) -> tuple[str, ...]:
+    helpers = sentence.children(sentence.root, "aux", "auxpass")
+    return sentence.tags[sentence.root], *(sentence.lowers[word] for word in helpers)
 
 
 def _is_state(sentence: Parsed) -> bool:
