@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from spacy_amrsum.summary.types import Citation, Summary, SummarySentence
     from spacy_amrsum.text.sources import join_sources
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AmrsumError",
     "Citation",

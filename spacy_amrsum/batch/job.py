@@ -36,7 +36,7 @@ class Job:
 
     def check(self) -> None:
         """Settings that no topic could run with fail here, once."""
-        self.summarize({"sources": []})
+        self.summarize({"sources": ["Rain fell on the town."]})
 
     def summarize(self, topic: Mapping[str, Any]) -> "Summary":
         """A topic's own query comes before the job's."""

@@ -25,7 +25,8 @@ from spacy_amrsum.text.store import store, stored
 from spacy_amrsum.text.words import Words, read_words
 
 _BATCH_DOCS = 256
-_MOSTLY = 0.8
+_MOSTLY, _CHANCE = 0.8, 2
+"""A good model can fail on a sentence or two, even if there are no others."""
 
 
 class AmrAnnotator(TrainableStage):
@@ -86,7 +87,7 @@ class AmrAnnotator(TrainableStage):
         for doc, (failed, total) in zip(docs, counts, strict=True):
             if failed and "notes" in stored(doc):
                 store(doc, notes=list(dict.fromkeys([*stored(doc)["notes"], stand_in_note(failed, total)])))
-        if sum(failed for failed, _ in counts) > _MOSTLY * sum(total for _, total in counts):
+        if sum(failed for failed, _ in counts) > max(_MOSTLY * sum(total for _, total in counts), _CHANCE):
             warnings.warn(
                 "NEARLY ALL OF AMRLIB'S GRAPHS FAILED OUR CHECKS, so the embedded parser's were used: "
                 "is the model trained?",

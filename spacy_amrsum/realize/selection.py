@@ -158,10 +158,8 @@ class Selection:
         for index, (draft, claimed) in enumerate(zip(drafts, claims(self.phrases, drafts, reports), strict=True)):
             loss = max(draft.doubt, _OUTDATED * latest.outdated(draft.sentence, reports[index]))
             is_cut = len(self.topic.sentences[draft.sentence].words) - len(draft.pieces) >= _REAL_CUT
-            share = (
-                self._unsure * (_FUSION_BONUS if any(edit.fuses for edit in draft.edits) else _CUT_BONUS * is_cut)
-                - loss
-            )
+            eagerness = _FUSION_BONUS if any(edit.fuses for edit in draft.edits) else _CUT_BONUS * is_cut
+            share = min(self._unsure * eagerness, _MOST_BONUS) - loss
             bonus = share * values[index] - price * lengths[index]
             options.append(
                 Option(draft.sentence, 1 if self.in_sentences else lengths[index], concepts[index], bonus, claimed)
