@@ -182,3 +182,13 @@ def test_shipped_sizes():
 
     assert size(SHIPPED / "parser") < 25e6
     assert size(SHIPPED) < 50e6
+
+
+@pytest.mark.parametrize(
+    "text", ["Profits rose in the second quarter.", "Voltane said its second-quarter profits rose."]
+)
+def test_a_quarter_is_a_date(parser, text):
+    graph = parser(text)[:]._.amr
+    assert (":quarter", "2") in [triple[1:] for triple in graph.triples] and "ordinal-entity" not in penman.encode(
+        graph
+    )

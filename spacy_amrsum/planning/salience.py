@@ -12,7 +12,7 @@ from spacy_amrsum.planning.phrases import Floats, Phrases, text_keys
 from spacy_amrsum.planning.statistics import WIDTH, Statistics
 from spacy_amrsum.planning.vectors import SentenceVectors
 
-SINGLE_WORD_SHARE = 0.35
+_CONTENT_WORD_SHARE, _STOP_WORD_SHARE = 0.5, 0.2
 """What a single word is worth, beside a pair that is as likely."""
 _VIETNAMESE_WORD_SHARE = 0.05
 _MEAN_PULL, _BEST_PULL = 0.4, 0.4
@@ -97,8 +97,10 @@ def _fingerprint(phrases: Phrases, references: Sequence[str]) -> int:
 
 def worth(phrases: Phrases, logits: Floats, pull: Floats) -> Floats:
     """What covering each phrase adds to a summary."""
-    single = _VIETNAMESE_WORD_SHARE if phrases.topic.lang == "vi" else SINGLE_WORD_SHARE
-    return models.sigmoid(logits) * pull * np.where(np.arange(len(phrases)) < phrases.singles, single, 1.0)
+    shares = np.ones(len(phrases))
+    singles = np.where(phrases.is_stop, _STOP_WORD_SHARE, _CONTENT_WORD_SHARE)
+    shares[: phrases.singles] = _VIETNAMESE_WORD_SHARE if phrases.topic.lang == "vi" else singles
+    return models.sigmoid(logits) * pull * shares
 
 
 def query_pull(phrases: Phrases, query: str) -> Floats | None:

@@ -10,6 +10,7 @@ from spacy_amrsum.amr.graph import Edge, Graph, Node, quote
 from spacy_amrsum.amr.numbers import constant_at
 from spacy_amrsum.amr.parse import Parse, Syntax, Tokens
 from spacy_amrsum.amr.parser import labels
+from spacy_amrsum.amr.parser.conventions import follow_conventions
 from spacy_amrsum.amr.parser.lexicon import CONSTANTS, Entry, Lexicon
 from spacy_amrsum.amr.parser.polarity import mend_polarity
 from spacy_amrsum.amr.parser.trees import BARRED, grow_trees
@@ -18,7 +19,7 @@ from spacy_amrsum.text.words import join_words
 
 Array = NDArray[Any]
 
-_EXTRA_EDGE_LOGIT = 0.5
+_EXTRA_EDGE_LOGIT = 1.0
 _MARK_ROLES = {"-": "polarity", "+": "polite", "imperative": "mode", "expressive": "mode"}
 _NUMBERED = ("op", "snt")
 _ONCE = ("unit", "value", "day", "month", "year", "weekday")
@@ -75,6 +76,10 @@ class Decoder:
         tops = np.where((rows >= 0) & (rows != self.leaf_row), out.tops, BARRED).argmax(1)
         edges = self._edges(nodes, rows, tops, out)
         graphs = [_finish(*row) for row in zip(sentences, nodes, edges, tops.tolist(), strict=True)]
+        graphs = [
+            follow_conventions(graph, [entry.lower for entry in own])
+            for graph, own in zip(graphs, entries, strict=True)
+        ]
         analyses = zip(graphs, entries, self._syntax(entries, out), strict=True)
         return [Parse(mend_polarity(graph, own, syntax), syntax, sure) for graph, own, (syntax, sure) in analyses]
 
