@@ -60,6 +60,7 @@ def texts_of(drafts_of):
         ("The minister took a bribe, which he denies.", "which he denies"),
         ("Homes built before 1980 must be inspected.", "Homes built before 1980"),
         ("Owners who bought a scooter in May will get a refund.", "who bought a scooter in May"),
+        ("The agency posted the message before deleting it.", "before deleting it"),
         ("The city banned smoking in restaurants.", "in restaurants"),
         ("The storm killed 30 people in Dunmere.", "in Dunmere"),
         ("Engineers warned the board two years ago that the levee could fail.", "two years ago"),
@@ -149,6 +150,11 @@ def test_an_acronym_is_spelled_out_once():
 def test_a_surname_of_two_people_is_doubted(drafts_of):
     text = "Police held Tom van der Berg and Paul van der Berg. Van der Berg is training to be a judge."
     assert all(draft.doubt > 0.5 for draft in drafts_of(text, sentence=1))
+
+
+def test_no_dash_is_left_before_a_full_stop(texts_of):
+    texts = texts_of("Owen Pratt apologized for the delay — which lasted two days — and resigned from the board.")
+    assert not any("—." in text.replace(" ", "") for text in texts)
 
 
 def test_a_name_inside_a_compound_stays(texts_of):

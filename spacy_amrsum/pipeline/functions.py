@@ -56,7 +56,7 @@ def embedded_parser() -> Any:
 
 
 @_registered("BeamDecoder")
-def beam_decoder(width: int = 2) -> Any:
+def beam_decoder(width: int = 4) -> Any:
     from spacy_amrsum.planning.coverage import BeamDecoder
 
     _at_least_one(width=width)
@@ -80,7 +80,7 @@ def tree_decoder(max_nodes: int = 15, node_limit: int = 200) -> Any:
 
 
 @_registered("CoveragePlanner")
-def coverage_planner(decoder: Any = None, relation_share: float = 0.7, compress: bool = True, fuse: bool = True) -> Any:
+def coverage_planner(decoder: Any = None, relation_share: float = 0.9, compress: bool = True, fuse: bool = True) -> Any:
     from spacy_amrsum.pipeline.planners import CoveragePlanner
 
     return CoveragePlanner(decoder or beam_decoder(), relation_share, compress, fuse)

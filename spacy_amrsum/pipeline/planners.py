@@ -60,7 +60,7 @@ class CoveragePlanner:
             * models.sigmoid(refined[concepts.is_relation])
             * pull[phrases.find(concepts.relation_keys >> 31)]
         )
-        weights = np.concatenate([salience.worth(phrases, logits, pull), relations])
+        weights = np.concatenate([salience.worth(phrases, logits, pull, for_graphs=True), relations])
         writer = Rewriter(work.entities(NAME), self.compress, self.fuse)
         chosen = Selection(
             writer, phrases, weights, work.pool(NAME), work.budget, concepts.relations, bool((pull != 1).any())

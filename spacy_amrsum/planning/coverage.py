@@ -40,7 +40,7 @@ def value_of(options: Sequence[Option], weights: Floats) -> float:
 class BeamDecoder:
     """A knapsack over the groups that keeps the best few selections of every length."""
 
-    width: int = 2
+    width: int = 4
     most_states: int = 400
 
     def __call__(self, options: Sequence[Option], weights: Floats, budget: int) -> list[Solution]:

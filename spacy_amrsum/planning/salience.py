@@ -12,8 +12,9 @@ from spacy_amrsum.planning.phrases import Floats, Phrases, text_keys
 from spacy_amrsum.planning.statistics import WIDTH, Statistics
 from spacy_amrsum.planning.vectors import SentenceVectors
 
-_CONTENT_WORD_SHARE, _STOP_WORD_SHARE = 0.5, 0.2
+_WORD_SHARE = 0.35
 """What a single word is worth, beside a pair that is as likely."""
+_CONTENT_WORD_SHARE, _STOP_WORD_SHARE = 0.56, 0.175
 _VIETNAMESE_WORD_SHARE = 0.05
 _MEAN_PULL, _BEST_PULL = 0.4, 0.4
 _QUOTED_PULL = 1.3
@@ -95,10 +96,10 @@ def _fingerprint(phrases: Phrases, references: Sequence[str]) -> int:
     return crc32(phrases.keys.astype("<i8").tobytes()) << 31 ^ crc32("\0".join(references).encode())
 
 
-def worth(phrases: Phrases, logits: Floats, pull: Floats) -> Floats:
-    """What covering each phrase adds to a summary."""
+def worth(phrases: Phrases, logits: Floats, pull: Floats, for_graphs: bool = False) -> Floats:
+    """What covering each phrase adds to a summary. `for_graphs` is for wordings that can lose their filler."""
     shares = np.ones(len(phrases))
-    singles = np.where(phrases.is_stop, _STOP_WORD_SHARE, _CONTENT_WORD_SHARE)
+    singles = np.where(phrases.is_stop, _STOP_WORD_SHARE, _CONTENT_WORD_SHARE) if for_graphs else _WORD_SHARE
     shares[: phrases.singles] = _VIETNAMESE_WORD_SHARE if phrases.topic.lang == "vi" else singles
     return models.sigmoid(logits) * pull * shares
 

@@ -23,6 +23,7 @@ def title_of(sentence: Parsed, mention: Mention) -> range:
         "NN",
         "NNP",
     )
+    is_title &= sentence.lowers[words.start] not in ("a", "an")  # "a tired Ann Kell" is so only that day
     # In "Reed and producer Ann Kell", Reed is someone else.
     is_title &= not any(sentence.deps[w] in ("cc", "conj") or sentence.ents[w].endswith("PERSON") for w in words)
     return words if is_title and sentence.quoted.isdisjoint(words) else range(mention.start, mention.start)

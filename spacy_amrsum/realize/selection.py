@@ -22,7 +22,7 @@ Relations = Mapping[int, Sequence[tuple[int, int, int]]]
 
 _OUTDATED = 0.6
 _UNPREPARED = 0.5
-_FUSION_BONUS = 0.2
+_FUSION_BONUS = 0.27
 _CUT_BONUS = 0.03
 """Where the weights see little difference, a tighter or fused sentence reads more like a summary."""
 _MANY_SOURCES, _MOST_UNSURE = 9, 8

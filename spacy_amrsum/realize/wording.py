@@ -132,7 +132,7 @@ def _append(written: list[Piece], pieces: list[Piece]) -> None:
     if not written:
         written += pieces[first == "," :]
         return
-    if written[-1].text == "," and first in (",", ".", ";", ":", "!", ")", "—"):
+    if written[-1].text in (",", "—", "–") and first in (",", ".", ";", ":", "!", ")", "—"):
         written.pop()
     if written and written[-1].text.endswith(".") and first == "." and len(pieces) == 1:
         return  # an abbreviation's stop ends the sentence too

@@ -8,9 +8,7 @@ from spacy_amrsum.realize.scope import SURE, VERY_SURE, clause_words, is_claimed
 from spacy_amrsum.realize.vocabulary import is_form_of
 
 _CLAUSE_OPENERS = frozenset(["after", "as", "while", "because", "when", "before"])
-_SETTING = frozenset(
-    ["in", "at", "on", "near", "during", "after", "following", "amid", "despite", "outside", "ahead", "before"]
-)
+_SETTING = frozenset(["in", "at", "on", "near", "during", "after", "following", "amid", "despite", "outside", "ahead"])
 _CHANNELS = frozenset("statement interview conference briefing release email e-mail phone telephone post".split())
 _OCCASIONS = [phrase.split() for phrase in ("in an effort", "in a bid", "in an attempt", "in a move", "at one point")]
 _COMPARING = frozenset(["compared", "based", "given", "adjusted", "measured", "taken", "left", "combined", "used"])
@@ -65,9 +63,7 @@ def verb_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
             and sentence.texts[phrase.stop : phrase.stop + 1] in (["."], [","])
             and _is_full(sentence, verb, word)
         )
-        timed = first in ("after", "as", "while", "because", "before") and (
-            first != "as" or sentence.subject(word) is not None
-        )
+        timed = first in ("after", "as", "while", "because") and (first != "as" or sentence.subject(word) is not None)
         aimed = first == "to" and _roles_into(sentence, verb, phrase) == {"purpose"}
         return (
             Edit("cut", phrase.start, phrase.stop)
