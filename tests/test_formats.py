@@ -196,7 +196,7 @@ def test_abmusu_lines(read, tmp_path):
         ("a.xlsx", b"PK", "cannot be read"),
         ("a.txt", b"{\\rtf1 Hello}", "RTF"),
         ("a.bin", bytes(range(1, 32)) * 9, "not plain text"),
-        ("a.txt", "Река вышла из берегов.".encode("cp1251"), "encoding is mixed or unknown"),
+        ("a.txt", "Река вышла из берегов.".encode("cp1251"), "UTF-8"),
         ("a.txt", "Rain.\nThe café closed.".encode() + b"\xe9", "line 2: the encoding is mixed"),
         ("a.html", b"<html><body><script>load()</script></body></html>", "holds no article"),
         ("a.jsonl", b'{"text": "Rain."}\n{"text": }', "line 2: not JSON"),

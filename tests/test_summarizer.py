@@ -71,6 +71,11 @@ def test_the_default_summary_tells_the_story(flood):
     assert sum(sentence.score for sentence in summary.sentences) == pytest.approx(1, abs=0.01)
 
 
+@pytest.mark.parametrize("budget", [25, 30, 50, 70])
+def test_a_short_summary_opens_with_the_main_event(flood, budget):
+    assert {"arle", "dunmere"} <= words(summarize(flood, budget).sentences[0].text)
+
+
 def test_the_graph_is_what_the_sentence_says():
     (sentence,) = summarize("Maria Kell, a former engineer, declared a state of emergency.", 8).sentences
     assert sentence.text == "Maria Kell declared a state of emergency."

@@ -16,7 +16,7 @@ _WORD_SHARE = 0.35
 """What a single word is worth, beside a pair that is as likely."""
 _CONTENT_WORD_SHARE, _STOP_WORD_SHARE = 0.56, 0.175
 _VIETNAMESE_WORD_SHARE = 0.05
-_MEAN_PULL, _BEST_PULL = 0.4, 0.4
+_MEAN_PULL, _BEST_PULL = 0.5, 0.2
 _QUOTED_PULL = 1.3
 """For the phrases that the query itself has."""
 _NEIGHBOUR_SHARE = 0.15

@@ -16,7 +16,7 @@ from spacy_amrsum.realize.figures import LatestFigures, report_of
 from spacy_amrsum.realize.order import unprepared
 from spacy_amrsum.realize.wording import whole
 from spacy_amrsum.realize.writers import Worth, Writer
-from spacy_amrsum.summary.budget import Budget
+from spacy_amrsum.summary.budget import DEFAULT_WORDS, Budget
 
 Relations = Mapping[int, Sequence[tuple[int, int, int]]]
 
@@ -154,12 +154,16 @@ class Selection:
         lengths = self.lengths
         densities = sorted((value / length for value, length in zip(values, lengths, strict=True)), reverse=True)
         price = _WORD_PRICE * densities[len(densities) // 2] if self.in_sentences and drafts else 0.0
+        # In a short summary, a fused sentence must not push out the main event.
+        room = (self.limit if not self.in_sentences else self.budget.words(0)) / DEFAULT_WORDS
+        fusion_bonus = min(_FUSION_BONUS * min(room**2, self._unsure), _MOST_BONUS)
         options = []
         for index, (draft, claimed) in enumerate(zip(drafts, claims(self.phrases, drafts, reports), strict=True)):
             loss = max(draft.doubt, _OUTDATED * latest.outdated(draft.sentence, reports[index]))
             is_cut = len(self.topic.sentences[draft.sentence].words) - len(draft.pieces) >= _REAL_CUT
-            eagerness = _FUSION_BONUS if any(edit.fuses for edit in draft.edits) else _CUT_BONUS * is_cut
-            share = min(self._unsure * eagerness, _MOST_BONUS) - loss
+            share = (
+                fusion_bonus if any(edit.fuses for edit in draft.edits) else self._unsure * _CUT_BONUS * is_cut
+            ) - loss
             bonus = share * values[index] - price * lengths[index]
             options.append(
                 Option(draft.sentence, 1 if self.in_sentences else lengths[index], concepts[index], bonus, claimed)
