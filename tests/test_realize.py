@@ -136,6 +136,12 @@ def test_an_unsure_pronoun_is_never_replaced(drafts_of, before):
     ]
 
 
+def test_a_summary_graph_has_the_person_that_a_pronoun_stood_for(nlp):
+    text = "Maria Kell visited the shelters. She promised a new levee for the town."
+    (graph,) = nlp(join_sources(nlp, text, query="new levee", max_sentences=1))._.summary_graphs
+    assert {"Maria Kell", "levee"} <= {label for _, label in graph.nodes(data="label")}
+
+
 def test_a_shared_surname_is_not_guessed(texts_of):
     text = "Maria Kell and Tom Kell own the mill. Police said Kell had called for help."
     assert texts_of(text, sentence=1) == {"Police said Kell had called for help."}

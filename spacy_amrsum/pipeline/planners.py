@@ -87,6 +87,7 @@ class CoveragePlanner:
 
 def _plan(cluster: int, graphs: Sequence[SourceGraph], draft: Draft, score: float) -> Plan:
     said = {(piece.sentence, piece.word) for piece in draft.pieces}
+    said |= {(draft.sentence, edit.shared[0]) for edit in draft.edits if edit.kind == "name"}
     graph = graphs[cluster]
     nodes = [n for n, node in enumerate(graph.nodes) if any((o.sentence, o.start) in said for o in node.origins)]
     edges = [n for n, edge in enumerate(graph.edges) if any({(s, a), (s, b)} <= said for s, a, b in edge.origins)]

@@ -13,9 +13,8 @@ _BRACKETS = {"(": ")", "[": "]"}
 
 
 def is_balanced(texts: Iterable[str]) -> bool:
-    listed = list(texts)
-    quotes = sum(text in DOUBLE_QUOTES for text in listed)
-    joined = "".join(listed)
+    joined = "".join(texts)
+    quotes = sum(map(joined.count, DOUBLE_QUOTES))
     return quotes % 2 == 0 and all(joined.count(a) == joined.count(b) for a, b in _BRACKETS.items())
 
 

@@ -45,7 +45,7 @@ _STARTS = re.compile(
     | copyright\ (?:©|\(c\)|\d{4}) | on\ the\ (?:net|web): | read\ (?:more|next|also)\b | advertisement\b
     | (?:please\ )?(?:subscribe|sign\ (?:up|in)|log\ in|click|enable\ javascript)\b
     | follow\ (?:us\b|@|.{1,40}\ on\ (?:twitter|facebook|instagram)) | share\ (?:this|on)\b
-    | facebook\ twitter\b
+    | facebook\ twitter\b | (?-i:CORRECTS\ )
     | (?:we|this\ (?:web)?site)\ uses?\ cookies | by\ (?:continuing|using\ (?:this|our)|signing\ up|clicking)\b
     | you\ (?:must|need\ to)\ (?:be\ logged|log\ in|sign\ in) | thanks?\ (?:you\ )?for\ (?:subscribing|reading|signing)
     | for\ use\ by\ clients | distributed\ by\ | this\ (?:story|article|post)\ (?:has\ been|was)\ (?:updated|corrected)
