@@ -21,8 +21,8 @@ import typer
 
 AMRSUM = [sys.executable, "-m", "spacy_amrsum"]
 BLANK = "import spacy; spacy.blank('en')"
-HIDE_US = "import catalogue; points = catalogue.AVAILABLE_ENTRY_POINTS; catalogue.AVAILABLE_ENTRY_POINTS = "
-HIDE_US += "type(points)(point for point in points.select() if '{}' not in point.value); "
+HIDE_US = "import catalogue, importlib.metadata as m; catalogue.AVAILABLE_ENTRY_POINTS = m.EntryPoints("
+HIDE_US += "p for p in catalogue.AVAILABLE_ENTRY_POINTS.select(group='spacy_factories') if 'amrsum' not in p.value); "
 TEMPORARY = tempfile.TemporaryDirectory()
 FOLDER = Path(TEMPORARY.name)
 
@@ -58,8 +58,8 @@ def start(corpus: Path, rounds: int = 9):
     times = {}
     for topic in topics_in(corpus)[:rounds]:
         commands = {
-            "spacy.blank": [sys.executable, "-c", HIDE_US.format("nothing") + BLANK],
-            "spacy.blank without us": [sys.executable, "-c", HIDE_US.format("amrsum") + BLANK],
+            "spacy.blank": [sys.executable, "-c", BLANK],
+            "spacy.blank without us": [sys.executable, "-c", HIDE_US + BLANK],
             "summarize": [*AMRSUM, "summarize", lines("ten.jsonl", topic["sources"][:10])],
             "--help": [*AMRSUM, "--help"],
         }

@@ -76,11 +76,14 @@ def test_a_stopped_command_finishes_when_it_is_run_again(corpus, expected, tmp_p
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
 
+    def hear_ctrl_c():  # a test run in the background ignores it
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     full = subprocess.run(command, preexec_fn=fill_the_disk, capture_output=True, text=True)
     assert full.returncode == 1 and "File too large" in full.stderr and output.read_text("utf-8").endswith("}\n")
     for stop in (signal.SIGINT, signal.SIGKILL):
         size = output.stat().st_size
-        process = subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True)
+        process = subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True, preexec_fn=hear_ctrl_c)
         while output.stat().st_size == size and process.poll() is None:
             time.sleep(0.005)
         os.killpg(process.pid, stop)

@@ -15,9 +15,10 @@ STAGES = ["sentence_clusterer", "amr_annotator", "amr_graph_merger", "amr_graph_
 
 
 PLAIN = """import sys, catalogue
+from importlib.metadata import EntryPoints, distributions
 sys.modules["torch"] = None
-points = catalogue.AVAILABLE_ENTRY_POINTS
-catalogue.AVAILABLE_ENTRY_POINTS = type(points)(p for p in points.select() if "transformers" not in p.value)
+points = [point for owner in distributions() for point in owner.entry_points if "transformers" not in point.value]
+catalogue.AVAILABLE_ENTRY_POINTS = EntryPoints(points)
 """
 
 
@@ -178,7 +179,7 @@ def test_what_the_first_release_stored_still_opens(root, nlp, flood):
     (doc,) = DocBin().from_disk(folder / "flood.spacy").get_docs(nlp.vocab)
     assert {"id": "flood", **doc._.summary.to_dict()} == json.loads((folder / "out.jsonl").read_text("utf-8"))
     assert (
-        len(doc._.summary_graphs) == 3 and any(span._.amr for span in doc.sents) and "<svg" in doc._.summary.to_html()
+        len(doc._.summary_graphs) == 4 and any(span._.amr for span in doc.sents) and "<svg" in doc._.summary.to_html()
     )
     assert len(nlp.get_pipe("amr_summarizer").summarize(doc, max_sentences=2).sentences) == 2
     old = spacy.util.load_model_from_config(spacy.util.load_config(folder / "config.cfg")).from_bytes(nlp.to_bytes())

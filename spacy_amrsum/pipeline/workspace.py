@@ -18,7 +18,7 @@ from spacy_amrsum.planning.phrases import Floats, Phrases
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.text.hints import hints_of
 from spacy_amrsum.text.sources import ensure_topic
-from spacy_amrsum.text.store import pack, store, stored, unpack
+from spacy_amrsum.text.store import KEY, pack, store, stored, unpack
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import Words
 
@@ -54,8 +54,13 @@ class Workspace:
             if work.doc is doc and work._identity[0] is stored(doc).get("sentences") and work._identity[1] == len(doc):
                 return work
         # Finished topics make room first, so that a stream of single Docs keeps only one.
-        recent[:] = [*(work for work in recent[1 - TOPICS_AT_ONCE :] if "summary" not in stored(work.doc)), cls(doc)]
+        recent[:] = [*(work for work in recent[1 - TOPICS_AT_ONCE :] if not work.is_finished), cls(doc)]
         return recent[-1]
+
+    @property
+    def is_finished(self) -> bool:
+        # Not through `stored`, whose error for one Doc must not reach the next.
+        return "summary" in self.doc.user_data.get(KEY, ())
 
     def get(self, key: str, needed_by: str) -> Any:
         data = stored(self.doc)
