@@ -25,6 +25,7 @@ vars:
   parser_start: "default"
   # These steps suit the sample. docs/training.md gives them for a real corpus.
   parser_steps: 10
+  # On the command line, options need a space before their first dashes: --vars.parser_options " --words 900".
   parser_options: "--learn-rate 0.0005"
   clusterer_steps: 101
   extractor_steps: 51
@@ -34,7 +35,8 @@ vars:
   raw_words: 0
   ranker_config: "configs/ranker_cpu.cfg"
   ranker_steps: 21
-  ranker_options: "--components.subgraph_ranker.max_words 100"
+  ranker_words: 100
+  ranker_options: ""
   seq2seq: "google/flan-t5-small"
   seq2seq_steps: 10
   name: "amrsum"
@@ -202,7 +204,8 @@ commands:
       - >-
         python -m spacy train '${vars.ranker_config}' -o '${vars.work}/ranker' --paths.train '${vars.train}'
         --paths.dev '${vars.dev}' --nlp.lang ${vars.lang} --training.max_steps ${vars.ranker_steps}
-        --system.seed ${vars.seed} --gpu-id ${vars.gpu_id} ${vars.ranker_options}
+        --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        --components.subgraph_ranker.max_words ${vars.ranker_words} ${vars.ranker_options}
     deps: ["${vars.ranker_config}", "project.yml", "${vars.train}", "project.yml", "${vars.dev}"]
     outputs: ["${vars.work}/ranker/model-last"]
 

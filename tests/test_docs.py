@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from spacy_amrsum import cli
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = [code for page in PAGES for code in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)]
@@ -19,3 +21,10 @@ def test_examples_run(code, capsys, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([\w./-]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readmes_output_is_real(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    readme = (ROOT / "README.md").read_text("utf-8")
+    cli.app(re.search(r"amrsum (summarize .*--cite)", readme)[1].split(), standalone_mode=False)
+    assert capsys.readouterr().out.split() == re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1].split()

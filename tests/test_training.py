@@ -246,7 +246,7 @@ def test_the_workflows(root, flood, tiny, tmp_path):
     assert run("train").count("Skipping") == 6
     run("package")
     assert list(tmp_path.glob("work/en_amrsum-1.0.0/dist/*.whl"))
-    run("train-ranker", ".", "--vars.ranker_steps", "2", "--vars.ranker_options", f"--paths.encoder={tiny['encoder']}")
+    run("train-ranker", ".", "--vars.ranker_steps", "2", "--vars.ranker_options", f" --paths.encoder={tiny['encoder']}")
     run("train-amrlib-parser", ".", "--vars.seq2seq", tiny["seq2seq"], "--vars.seq2seq_steps", "1")
     assert (tmp_path / "work/amrlib-parser/amrlib_meta.json").exists()
     assert (tmp_path / "work/ranker/model-last").exists()

@@ -27,7 +27,7 @@ _LOOSEST, _TIGHTEST = 0.12, 0.6
 """Bounds on that nearness: a lone article is near nothing, and reprints are too near to go by."""
 _READ_CHARACTERS = 6000
 _LEAD_WORDS = 60
-_ALONE = 0.14
+_ALONE = 0.12
 """An article with no cosine above this belongs nowhere."""
 _DATE_SHARE, _DAYS = 0.3, 45
 _TERMS = 150
