@@ -2,6 +2,7 @@
 
 import html
 import re
+import warnings
 from itertools import pairwise
 
 from spacy_amrsum.errors import AmrsumError
@@ -39,7 +40,8 @@ def read_markdown(file: Reading) -> list[Record]:
 
 
 def read_web_page(file: Reading) -> list[Record]:
-    with needs_extra("files"):
+    # It imports network code that we never call, and which warns of missing proxy support.
+    with needs_extra("files"), warnings.catch_warnings(action="ignore"):
         from trafilatura import bare_extraction
     # A wider search for a date takes any that the article mentions.
     page = bare_extraction(
