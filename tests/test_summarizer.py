@@ -64,6 +64,13 @@ def test_scrambled_news_is_summarized(topics, seed):
     check(summarize(texts, 150), texts, 150)
 
 
+@given(st.integers(0, 2), st.integers(10, 200), st.text(max_size=60), st.sampled_from(METHODS))
+def test_the_same_input_gives_the_same_output(topics, index, budget, between, method):
+    first = summarize(topics[index]["sources"], budget, method=method)
+    summarize(between, method=method)
+    assert summarize(topics[index]["sources"], budget, method=method) == first
+
+
 def test_the_default_summary_tells_the_story(flood):
     summary = summarize(flood)
     assert summary.method == "amr" and 80 <= len(summary.text.split()) <= 100
