@@ -150,8 +150,10 @@ def test_records(read, name, text, save):
     )
 
 
-def test_a_table_without_a_header_loses_no_row(read):
-    assert [source["text"] for source in read("a.csv", table([[text] for text in PARAGRAPHS]))] == PARAGRAPHS
+@pytest.mark.parametrize(("header", "kind"), [([], []), ([], ["article"]), (["kind", "Meldung"], ["article"])])
+def test_no_row_is_taken_for_a_header(read, header, kind):
+    rows = [header, *([*kind, text] for text in PARAGRAPHS)]
+    assert [source["text"] for source in read("a.csv", table(rows))] == PARAGRAPHS
 
 
 def test_text_field(read):

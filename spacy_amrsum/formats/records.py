@@ -99,18 +99,27 @@ def _layouts(text: str, file: Reading) -> list[tuple[tuple[bool, int, bool], str
         rows = [row for row in reader if any(cell.strip() for cell in row)][: 3 * _TITLE_ROWS]
         if rows:
             width, count = Counter(map(len, reversed(rows))).most_common(1)[0]
-            named = [place for place, row in enumerate(rows[:_TITLE_ROWS]) if _named(row, "text", file.text_field)]
+            # A row of data may have a cell that says "article" too.
+            named = [
+                place
+                for place, row in enumerate(rows[:_TITLE_ROWS])
+                if _named(row, "text", file.text_field)
+                and not any(len(cell.split()) > 2 * _LONGEST_NAME for cell in row)
+            ]
             filled = (
                 place for place, row in enumerate(rows) if len(row) == width and sum(map(bool, row)) > (width > 1)
             )
             first = named[0] if named else next(filled, 0)
-            is_header = all(len(cell.split()) <= _LONGEST_NAME and not cell.endswith(".") for cell in rows[first])
             # Prose has a comma in most rows, but not as many in each.
             fit = len(rows[first]) if named or (width > 1 and count >= 0.8 * len(rows[first:])) else 0
             # Without a header, the first rows are data whatever their width.
-            has_header = bool(named) or is_header
+            has_header = bool(named) or not _is_prose(rows[first])
             found.append(((bool(named), fit, delimiter == ","), delimiter, first * has_header, has_header))
     return found
+
+
+def _is_prose(row: Sequence[str]) -> bool:
+    return any(len(cell.split()) > _LONGEST_NAME or cell.endswith(".") for cell in row)
 
 
 def _named(keys: Sequence[str], role: str, chosen: str | None = None) -> str | None:
