@@ -26,6 +26,8 @@ from spacy_amrsum.metrics.rouge import copied_share, mean_f
 from spacy_amrsum.metrics.smatch import smatch_parts
 from spacy_amrsum.pipeline.build import Recipe, pipeline_for
 from spacy_amrsum.pipeline.factories import function
+from spacy_amrsum.pipeline.generator import sentence_reader
+from spacy_amrsum.realize.generation import tagged
 from spacy_amrsum.text.sources import as_one_sentence
 from spacy_amrsum.text.store import stored
 from spacy_amrsum.training.amr_corpus import read_trees
@@ -56,9 +58,13 @@ def on_graphs_parser(directory, pairs):
 
 
 def on_graphs_generator(directory, pairs):
-    graphs = [penman.format(to_tree(from_tree(tree)), indent=None) for _, tree in pairs]
-    written, _ = load_model(directory, "generator", batch_size=16).generate(graphs)
-    print(f"BLEU: {sacrebleu.corpus_bleu(written, [[text for text, _ in pairs]]).score:.1f}", flush=True)
+    """Tags come from the sentence, so only the figure without them is like a published one."""
+    sentences, plain = [text for text, _ in pairs], [from_tree(tree) for _, tree in pairs]
+    with_tags = [tagged(*pair) for pair in zip(plain, sentence_reader()(sentences), strict=True)]
+    model = load_model(directory, "generator", batch_size=16)
+    for name, graphs in {"without tags": plain, "with tags": with_tags}.items():
+        written, _ = model.generate([penman.format(to_tree(graph), indent=None) for graph in graphs])
+        print(f"BLEU, {name}: {sacrebleu.corpus_bleu(written, [sentences]).score:.1f}", flush=True)
 
 
 def through_the_pipeline(name, nlp, topics):

@@ -1,6 +1,7 @@
 """These drive amrlib's real inference classes, with tiny models that learn a few sentences by heart."""
 
 import json
+import re
 import shutil
 
 import penman
@@ -14,7 +15,7 @@ from spacy_amrsum.amr.grounding import grounded
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.pipeline.factories import function
 from spacy_amrsum.realize.acceptance import agrees
-from spacy_amrsum.realize.generation import split
+from spacy_amrsum.realize.generation import split, tagged
 from spacy_amrsum.text.plain import sentences_of
 from spacy_amrsum.training.fit_seq2seq import Task, fit
 from spacy_amrsum.training.prepare_parser import load_parser
@@ -162,6 +163,17 @@ def test_what_is_too_long_or_untrue_keeps_the_sources_words(models, text, budget
 def test_a_changed_meaning_is_refused(parsed, generated):
     wording = parsed("Maria Kell sued Owen Pratt over the two mills.")[0]
     assert agrees(wording.graph, wording, wording) and not agrees(wording.graph, wording, parsed(generated)[0])
+
+
+def test_concepts_get_the_tense_and_number_of_their_words(parsed):
+    wording = parsed("Maria Kell opened two schools and will open a school.")[0]
+    labels = [node.label for node in tagged(wording.graph, wording).nodes]
+    assert [re.sub(r"-\d\d", "", label) for label in labels if "~" in label] == [
+        "open~VBD",
+        "school~NNS",
+        "open~VB",
+        "school~NN",
+    ]
 
 
 def test_a_deep_graph_is_split_into_its_claims():

@@ -18,8 +18,8 @@ _WHERE = (
 )
 
 
-def check_directory(directory: str, kind: str) -> None:
-    """amrlib would import whatever module `amrlib_meta.json` names."""
+def check_directory(directory: str, kind: str) -> str:
+    """Which of amrlib's modules runs the model. amrlib itself would import whatever `amrlib_meta.json` names."""
     path = Path(directory) / "amrlib_meta.json"
     if path.is_file():
         try:
@@ -35,6 +35,7 @@ def check_directory(directory: str, kind: str) -> None:
     named = meta.get("inference_module"), meta.get("inference_class")
     if named not in [(f".{module}.inference", "Inference") for module in _MODULES[kind]]:
         raise AmrsumError(f"{path} names {named[0]} {named[1]}, which is not one of amrlib's {kind}s: {_WHERE}")
+    return str(named[0]).split(".")[1]
 
 
 def load_model(directory: str, kind: str, **settings: Any) -> Any:

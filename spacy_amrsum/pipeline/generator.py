@@ -1,11 +1,10 @@
 """A realizer that paraphrases with an amrlib generator, and keeps the source words where that fails."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import spacy
-from spacy.language import Language
 
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.amr.parser.embedded import EmbeddedParser
@@ -22,6 +21,18 @@ from spacy_amrsum.text.sentences import Sentence
 from spacy_amrsum.text.store import stored
 
 
+def sentence_reader() -> Callable[[Sequence[str]], list[Parsed]]:
+    """Parses loose sentences with the shipped parser. An empty one is left out."""
+    nlp, parser = spacy.blank("en"), EmbeddedParser()
+    parser.from_files(read_files(weights_folder("default", "parser")))
+
+    def read(texts: Sequence[str]) -> list[Parsed]:
+        words = [own for text in texts if len(own := words_of(nlp, text))]
+        return [Parsed(0, Sentence(0, 0, own), parse) for own, parse in zip(words, parser(words), strict=True)]
+
+    return read
+
+
 class GeneratedWords:
     def __init__(self, generator: Generator) -> None:
         self.generator = generator
@@ -30,15 +41,8 @@ class GeneratedWords:
         return {"generator": self.generator}
 
     @cached_property
-    def _reader(self) -> tuple[Language, EmbeddedParser]:
-        parser = EmbeddedParser()
-        parser.from_files(read_files(weights_folder("default", "parser")))
-        return spacy.blank("en"), parser
-
-    def _parsed(self, texts: Sequence[str]) -> list[Parsed]:
-        nlp, parser = self._reader
-        words = [own for text in texts if len(own := words_of(nlp, text))]
-        return [Parsed(0, Sentence(0, 0, own), parse) for own, parse in zip(words, parser(words), strict=True)]
+    def _parsed(self) -> Callable[[Sequence[str]], list[Parsed]]:
+        return sentence_reader()
 
     def __call__(self, work: Workspace, writer: Rewriter, plans: Sequence[Plan]) -> list[Chosen]:
         chosen, budget = from_source_words(work, writer, plans), work.budget
@@ -50,10 +54,11 @@ class GeneratedWords:
         }
         spare = budget.words(work.topic.word_count) - sum(draft.words for draft, _ in chosen)
         rejected = 0
-        for (place, graph), texts in zip(wanted.items(), self.generator(list(wanted.values())), strict=True):
+        wordings = self._parsed([chosen[place].draft.text for place in wanted])
+        generated = self.generator(list(wanted.values()), wordings)
+        for (place, graph), wording, texts in zip(wanted.items(), wordings, generated, strict=True):
             draft = chosen[place].draft
-            wording, *offers = self._parsed([draft.text, *texts])
-            for offer in offers:
+            for offer in self._parsed(texts):
                 new = reworded(draft, offer.texts, offer.spaces)
                 if (budget.max_sentences or new.words - draft.words <= spare) and agrees(graph, wording, offer):
                     chosen[place], spare = chosen[place]._replace(draft=new), spare - new.words + draft.words

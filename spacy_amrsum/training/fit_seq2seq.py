@@ -5,6 +5,8 @@
 
 import json
 import math
+import re
+from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -12,14 +14,24 @@ from typing import Any
 import penman
 import typer
 
+from spacy_amrsum.amr.amrlib_parser import quietly
 from spacy_amrsum.amr.graph import from_tree, to_tree
 from spacy_amrsum.cli import run
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.extras import needs_extra
+from spacy_amrsum.pipeline.generator import sentence_reader
+from spacy_amrsum.realize.generation import tagged
 from spacy_amrsum.training.amr_corpus import read_trees
 
 _SENTENCE_TOKENS, _GRAPH_TOKENS = 128, 512
 _SAMPLED = 1000
+_READ_TOGETHER, _UNTAGGED_EVERY = 512, 8
+# What graphs repeat and no sentence holds: a name's frame, a variable, a tag, brackets, and AMR's own concepts.
+_NOTATION = re.compile(
+    r' :name \(n\d* / name :op1 "|" :op\d "| \([a-z]\d* /|(?:-\d\d)?~[A-Z]+(?:\)(?!\)))?|"\){1,4}|\){2,4}'
+    r"| [a-z-]+-(?:91|entity|quantity|organization)"
+)
+_MOST_RUNS = 400
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -33,11 +45,22 @@ def _pairs(task: Task, corpora: list[Path]) -> list[tuple[str, str]]:
     """Each sentence, and its graph in the form that amrlib's inference class for the task works with."""
     from amrlib.models.parse_xfm.penman_serializer import PenmanSerializer
 
-    pairs = []
+    sentences, graphs = [], []
     for sentence, tree in (pair for corpus in corpora for pair in read_trees(corpus)):
-        graph = penman.format(to_tree(from_tree(tree)), indent=None)
-        pairs.append((sentence, PenmanSerializer(graph).get_graph_string() if task == Task.PARSER else graph))
-    return pairs
+        sentences.append(sentence)
+        graphs.append(from_tree(tree))
+    if task == Task.GENERATOR:
+        # As amrlib's generators do, ours learns to write with tags and without.
+        read = sentence_reader()
+        for first in range(0, len(graphs), _READ_TOGETHER):
+            for index, parsed in enumerate(read(sentences[first : first + _READ_TOGETHER]), first):
+                if index % _UNTAGGED_EVERY != _UNTAGGED_EVERY - 1:
+                    graphs[index] = tagged(graphs[index], parsed)
+    texts = [penman.format(to_tree(graph), indent=None) for graph in graphs]
+    if task == Task.PARSER:
+        with quietly():
+            texts = [PenmanSerializer(text).get_graph_string() for text in texts]
+    return list(zip(sentences, texts, strict=True))
 
 
 def _add_graph_tokens(model: Any, tokenizer: Any, graphs: list[str], task: Task) -> None:
@@ -49,6 +72,9 @@ def _add_graph_tokens(model: Any, tokenizer: Any, graphs: list[str], task: Task)
     texts = [f" {role}" for role in roles]
     if task == Task.PARSER:
         texts += [*(f" {role} (" for role in roles), *(" )" * count for count in range(1, 4)), " :name ( name :op1"]
+    else:
+        runs = Counter(run for graph in graphs for run in _NOTATION.findall(graph))
+        texts += [run for run, _ in runs.most_common(_MOST_RUNS)]
     pieces = [tokenizer(text, add_special_tokens=False)["input_ids"] for text in texts]
     tokenizer.add_tokens([AddedToken(text, normalized=False) for text in texts])
     head = model.get_output_embeddings().weight.data.clone()
