@@ -127,6 +127,22 @@ def test_failures_that_look_like_successes(parsed, output):
     assert not ((graph := _read(output)) and grounded(graph, sentence.sentence.words, own, parser.lexicon))
 
 
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [("Voltane", "Voltane"), ("Hornet", "Hornets"), ("Japan", "Japanese"), ("Horn", None), ("Volta", None)],
+)
+def test_a_name_may_be_repeated_or_in_its_plain_form(parsed, name, written):
+    sentence, parser = parsed("Voltane sold Japanese Hornets.")
+    words, named = sentence.sentence.words, '({0} / thing :name ({0}2 / name :op1 "{1}"))'.format
+    graph = _read(
+        f"(s / sell-01 :ARG0 {named('a', 'Voltane')} :ARG1 {named('b', 'Hornet')} "
+        f":source {named('c', 'Japan')} :poss {named('d', name)})"
+    )
+    checked = grounded(graph, words, parser([words])[0], parser.lexicon)
+    found = checked and sorted(words.texts[node.start] for node in checked.nodes if node.kind == "name")
+    assert found == (written and sorted(["Voltane", "Hornets", "Japanese", written]))
+
+
 @pytest.mark.parametrize("module", ["os", ".parse_xfm.trainer", ".generate_xfm.inference", ["x"]])
 def test_only_amrlibs_parsers_are_loaded(models, tmp_path, module):
     shutil.copytree(models["parser"], tmp_path, dirs_exist_ok=True)

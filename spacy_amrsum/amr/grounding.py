@@ -1,6 +1,7 @@
 """Aligning another parser's graph with its sentence, and telling whether it is that sentence's graph at all."""
 
 import re
+from itertools import chain
 from unicodedata import normalize
 
 from spacy_amrsum.amr.graph import Graph, Node
@@ -15,6 +16,7 @@ _LEAST_COVERED = 0.7
 _LEAST_FOUNDED = 0.75
 _LONGEST_GAP = 4
 """This many content words in a row with no node mean that a clause is missing."""
+_LONGEST_NAME = 12
 _PLAIN_NEGATIONS = frozenset(["not", "n't", "n’t", "never"])
 
 
@@ -35,12 +37,10 @@ def grounded(graph: Graph, sentence: Tokens, own: Parse, lexicon: Lexicon) -> Gr
     numbers |= {digits.lstrip("0") or "0" for lower in lowers for digits in re.findall(r"\d+", lower)}
     for index, node in enumerate(nodes):
         if node.kind == "name":
-            words = slice(node.start, node.end)
-            written = join_words(sentence.texts[words], sentence.spaces[words])
-            if index not in spelled or bare(node.label) not in (bare(written), bare(look_up(written))):
+            if not (name := _as_written(node, sentence)):
                 return None
-            if bare(node.label) == bare(written):
-                nodes[index] = node._replace(label=written)
+            nodes[index] = name
+            spelled.add(index)
         elif node.kind == "constant" and not _is_founded(node.label.strip('"'), index in anchors, numbers, lowers):
             return None
     is_negated = any(node[:2] == ("-", "constant") for node in nodes)
@@ -56,6 +56,21 @@ def _placed(graph: Graph, index: int, anchors: dict[int, Anchor], sentence: Toke
     parents = (source for source, _, target in graph.edges if target == index)
     anchor = next((anchors[node] for node in (index, *parents) if node in anchors), Anchor(0, 0, False))
     return graph.nodes[index]._replace(start=anchor.start, end=anchor.end)
+
+
+def _as_written(name: Node, sentence: Tokens) -> Node | None:
+    """The name on the words that spell it. A graph may repeat a name, or give "the Democrats" as "Democrat"."""
+    wanted, size = bare(name.label), len(sentence.texts)
+    starts = (start for start in range(size) if bare(sentence.texts[start]))
+    others = ((start, end) for start in starts for end in range(start + 1, min(start + _LONGEST_NAME, size) + 1))
+    for start, end in chain([(name.start, name.end)], others):
+        written = join_words(sentence.texts[start:end], sentence.spaces[start:end])
+        if wanted and wanted == bare(written):
+            return name._replace(label=written, start=start, end=end)
+        is_plural = written[:1].isupper() and f"{wanted}s" == bare(written)
+        if wanted and (is_plural or wanted == bare(look_up(written))):
+            return name._replace(start=start, end=end)
+    return None
 
 
 def _is_founded(value: str, is_anchored: bool, numbers: set[str], lowers: list[str]) -> bool:
