@@ -321,3 +321,49 @@ def test_no_dangling_opening_or_debris(topics, words):
         for sentence in summary.sentences:
             assert sentence.text.split()[0].rstrip(",") not in {"He", "She", "Her", "It", "But", "Meanwhile"}
             assert not any(mark in sentence.text for mark in ("_", "``", " ,", "Harbor Wire", "Subscribe", "Photo"))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "stump"),
+    [
+        ("The water board released a report out Thursday, and the mayor resigned.", "report out."),
+        ("After the flood — the worst in a century — the town built a new levee.", "flood the town"),
+        ('Owen Pratt wrote "River Town," and the board fired the lawyer in May.', ',".'),
+    ],
+)
+def test_a_cut_leaves_no_stump(texts_of, sentence, stump):
+    other_day = {"text": "It rained.", "date": "2026-03-09"}
+    texts = texts_of({"text": sentence, "date": "2026-03-02"}, other_day) - {sentence}
+    assert not any(stump in text for text in texts)
+
+
+def test_an_i_that_is_not_the_writer_is_unclear(drafts_of):
+    opening = "The river rose. The levee broke. The town flooded. Crews came. "
+    said = "I lost my house and two cars in the flood."
+    assert all(draft.doubt >= UNCLEAR for draft in drafts_of(opening + said, "The river fell.", sentence=4))
+    assert all(draft.doubt < UNCLEAR for draft in drafts_of(said, "I saw my street flood."))
+
+
+def test_a_quotation_does_not_say_who_he_is(drafts_of):
+    drafts = drafts_of('"The mayor ignored every warning about the levee," he said.')
+    assert all(draft.doubt >= UNCLEAR for draft in drafts)
+
+
+def test_a_name_is_shortened_across_its_spellings():
+    sources = [
+        "Mohammed Kell opened two schools as shelters. Kell is a teacher.",
+        "Angry residents have sued Mohamed Kell over the levee. Kell has a lawyer.",
+    ]
+    summary = summarize(sources, ratio=0.8).text
+    assert "schools" in summary and "sued" in summary and summary.count("Moham") == 1
+
+
+def test_a_firm_is_not_shortened_like_a_person(entities_of):
+    entities = entities_of("Kell Pratt invested. Partners at Kell agreed. Kell sold out. A man named Pratt sued.")
+    assert not entities.goes_by("Kell Pratt", "Pratt")
+
+
+def test_a_borrowed_description_is_not_told_twice():
+    sources = ["Hana Voss found a bronze bell in the wreck.", "Divers praised Hana Voss, a marine archaeologist."]
+    summary = summarize([*sources, "The bell is rare."], 40).text
+    assert "found" in summary and "praised" in summary and summary.count("archaeologist") == 1

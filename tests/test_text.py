@@ -61,6 +61,9 @@ def test_a_missing_space_and_a_sentence_a_line(blank, first, gap):
         "- ",
         "DUNMERE, Ill. --",
         "EDITOR'S NOTE: An old story.\n",
+        "DUNMERE >> ",
+        "A: ",
+        "2/18 ",
     ],
 )
 def test_datelines_and_bylines_stay_out(blank, opening):

@@ -226,12 +226,15 @@ class Entities:
         before = name.split()[-2]
         if before.lower() in _PARTICLES:
             return False
-        sentences = (sentence.words.texts for sentence in self.topic.sentences if surname in sentence.words.texts)
-        return any(
-            text == surname and (not word or (texts[word - 1] != before and not texts[word - 1][0].isupper()))
-            for texts in sentences
-            for word, text in enumerate(texts)
-        )
+        as_last = as_first = 0
+        for texts in (
+            s.words.texts for s in self.topic.sentences if surname in s.words.texts or before in s.words.texts
+        ):
+            for left, text, right in zip([".", *texts], texts, [*texts[1:], "."], strict=False):
+                as_last += text == surname and left != before and (left in HONORIFICS or not left[0].isupper())
+                as_first += text == before and not right[0].isupper()
+        # A firm such as Kell Pratt is "Kell" for short.
+        return as_last > as_first
 
     def _first_names(self, mention: Mention) -> set[str]:
         source = self.topic.sentences[mention.sentence].source

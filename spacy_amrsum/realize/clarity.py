@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from spacy_amrsum.amr.entities import PERSON_NOUNS, Entities
+from spacy_amrsum.amr.entities import PERSON_NOUNS, Entities, Mention
 from spacy_amrsum.amr.numbers import MONTHS
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import UNCLEAR, UNSAFE, Piece
@@ -17,6 +17,8 @@ from spacy_amrsum.text.words import quotations
 _SHORTEST, _LONGEST = 6, 50
 _SAMPLED_SOURCES = 50
 _FEW_SOURCES, _EARLY_OF_FEW, _EARLY = 4, 20, 4
+_I = frozenset(["I", "i", "my", "My"])
+_I_OR_WE = _I | {"me", "we", "We", "us", "our", "Our"}
 
 
 class Clarity:
@@ -25,14 +27,15 @@ class Clarity:
         self._shared: dict[str, bool] = {}
         self._bare_names: dict[int, list[int]] = {}
 
+    def _opens_with(self, source: int, pronouns: frozenset[str]) -> bool:
+        opening = (self.topic.sentences[index] for index in self.topic.sentences_of[source][:_EARLY])
+        return any(not pronouns.isdisjoint(s.words.texts) and not (s.quoted or quotations(s.words)) for s in opening)
+
     @cached_property
     def _is_personal(self) -> bool:
         """Whether the sources are people's own accounts, such as reviews, in which "I" is usual."""
-        openings = [[self.topic.sentences[index].words for index in own[:4]] for own in self.topic.sentences_of]
-        personal = [
-            any(not quotations(w) and not {"I", "i", "my", "My"}.isdisjoint(w.texts) for w in own) for own in openings
-        ]
-        return 2 * sum(personal) > len(personal)
+        count = len(self.topic.sources)
+        return 2 * sum(self._opens_with(source, _I) for source in range(count)) > count
 
     def is_english(self, index: int) -> bool:
         return self.topic.lang == "en" and self.topic.sentences[index].source not in self.topic.foreign
@@ -71,16 +74,20 @@ class Clarity:
             or (opening in pronouns and (opening in vocabulary.SINGULAR_PRONOUNS or not self._is_personal))
         ):
             return max(doubt, UNCLEAR)
-        return max(doubt, self._of_words(lowers, sum(words.spaces)))
+        return max(doubt, self._of_words(index, lowers, sum(words.spaces)))
 
     def _leans_back(self, opening: str, following: Sequence[str]) -> bool:
         if opening == "there":
             return not following or following[0] not in ("is", "are", "was", "were", "has", "have", "had", "'s", "will")
         return opening in vocabulary.POINTING_BACK and not (self._is_personal and opening in ("this", "these"))
 
-    def _of_words(self, lowers: Sequence[str], length: int) -> float:
+    def _of_words(self, index: int, lowers: Sequence[str], length: int) -> float:
         doubt = 0.3 * (length < _SHORTEST) + 0.01 * max(length - _LONGEST, 0)
         if not self._is_personal and not vocabulary.SPEAKER_PRONOUNS.isdisjoint(lowers):
+            # An article that did not open in its writer's voice is quoting someone here, and we cannot say whom.
+            is_quoting = len(self.topic.sources) > 1 and not _I_OR_WE.isdisjoint(lowers)
+            if is_quoting and not self._opens_with(self.topic.sentences[index].source, _I_OR_WE):
+                return UNCLEAR
             doubt += 0.5
         doubt += 0.12 * (not vocabulary.COMPARING.isdisjoint(lowers))
         if self.topic.spans_days:
@@ -98,11 +105,19 @@ class Clarity:
             doubt = max(doubt, 0.3 if self._is_personal else UNCLEAR)
         if _is_caption(sentence):
             doubt = max(doubt, UNCLEAR)
-        bare = [mention for mention in entities.mentions[sentence.index] if entities.is_ambiguous(mention)]
+        bare = [
+            m for m in entities.mentions[sentence.index] if entities.is_ambiguous(m) or self._is_stranger(m, sentence)
+        ]
         self._bare_names[sentence.index] = [mention.end - 1 for mention in bare]
         if any(map(entities.is_shared_surname, bare)):
             doubt = max(doubt, 0.6)
         return max(doubt, 0.12 * (2 * len(sentence.quoted) > sentence.size))
+
+    def _is_stranger(self, mention: Mention, sentence: Parsed) -> bool:
+        """A subject with one name and no title, whom the sources do not open with, means nothing to a reader."""
+        word = mention.start
+        is_bare = mention.kind == "PERSON" and " " not in mention.entity and not sentence.below[word]
+        return is_bare and sentence.deps[word] in ("nsubj", "nsubjpass") and not self.is_shared(sentence.lowers[word])
 
     def of_draft(self, pieces: Sequence[Piece], sentence: Parsed) -> tuple[float, list[tuple[str, bool]]]:
         """The doubt about one wording, and the nouns that it needs an earlier sentence to introduce."""
@@ -114,7 +129,7 @@ class Clarity:
             "so"
         }:
             return UNCLEAR, []
-        doubt = self._of_words(lowers, sum([piece.space for piece in pieces]))
+        doubt = self._of_words(sentence.index, lowers, sum([piece.space for piece in pieces]))
         # In a review, "it" and "they" are the product.
         if not self._is_personal or not vocabulary.SINGULAR_PRONOUNS.isdisjoint(lowers):
             doubt = max(doubt, _of_references(pieces, sentence))
@@ -165,7 +180,10 @@ def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
             person |= piece.sentence >= 0
             continue
         word, lower, tag = piece.word, sentence.lowers[piece.word], sentence.tags[piece.word]
-        if tag[0] == "N":
+        # In `"Can a believer be to blame?" he asked`, the believer is not who asked.
+        if tag[0] == "N" and not (
+            word in sentence.quoted and sentence.tags[fronted] == "PRP" and fronted not in sentence.quoted
+        ):
             person |= (
                 lower in PERSON_NOUNS
                 or sentence.ents[word].endswith("PERSON")
@@ -225,9 +243,15 @@ def _needs(sentence: Parsed, words: Sequence[int]) -> list[str]:
             )
             earlier = [sentence.lowers[w] for w in words if w < word and sentence.tags[w][0] == "N"]
             if definite and not specified and sentence.lowers[word] not in vocabulary.SELF_EXPLAINING:
-                if not any(introduces(noun, sentence.lowers[word]) for noun in earlier) and len(earlier) < 4:
+                # Late in a sentence the noun may sum up what came before, but a speaker is always someone.
+                is_late = len(earlier) >= 4 and not _is_speaker(sentence, word)
+                if not is_late and not any(introduces(noun, sentence.lowers[word]) for noun in earlier):
                     needed.append(sentence.lowers[word])
     return needed
+
+
+def _is_speaker(sentence: Parsed, word: int) -> bool:
+    return word == sentence.subject(sentence.root) and bool(sentence.children(sentence.root, "ccomp"))
 
 
 def _is_in_subject(sentence: Parsed, word: int) -> bool:

@@ -1,7 +1,9 @@
 """Naming people and organizations in full at first, and shortly afterwards."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from spacy_amrsum.amr.entities import HONORIFICS, Entities, Mention
 from spacy_amrsum.amr.parsed import Parsed
@@ -87,22 +89,30 @@ def _name_edit(sentence: Parsed, words: range, full: Mention, entities: Entities
 
 def shortened(drafts: Sequence[Draft], entities: Entities) -> Iterator[list[Edit]]:
     """Each draft's edits, with a surname alone for each person whom an earlier draft named in full."""
-    people = {m.entity for d in drafts for m in _people(d, entities)}
-    surnames = [name.split()[-1] for name in people]
+    bearers: dict[str, set[str]] = defaultdict(set)
+    for name in {m.entity for d in drafts for m in _people(d, entities) if " " in m.entity}:
+        bearers[name.split()[-1]].add(name)
     introduced: set[str] = set()
     acronyms: set[str] = set()
     for draft in drafts:
         sentence, edits = entities.parsed[draft.sentence], list(draft.edits)
         edits = [e for e in edits if not (e.kind == "name" and e.after and sentence.texts[e.shared[0]] in acronyms)]
         acronyms.update(piece.text for piece, after in pairwise(draft.pieces) if after.text == ")")
-        for mention in _people(draft, entities):
-            *given, surname = mention.entity.split()
-            # In a Chinese or Korean name the last word is not the surname, so the sources must use it alone.
-            usable = given and surnames.count(surname) == 1 and entities.goes_by(mention.entity, surname)
-            if mention.entity in introduced and usable:
-                edits = _shorten(sentence, mention, edits)
-            introduced.add(mention.entity)
+        for mention in (mention for mention in _people(draft, entities) if " " in mention.entity):
+            surname = mention.entity.split()[-1]
+            if surname in introduced and all(_is_one_name(*pair) for pair in combinations(bearers[surname], 2)):
+                # In a Chinese or Korean name the last word is not the surname, so the sources must use it alone.
+                if mention in entities.full_forms or entities.goes_by(mention.entity, surname):
+                    edits = _shorten(sentence, mention, edits)
+            introduced.add(surname)
         yield edits
+
+
+def _is_one_name(one: str, other: str) -> bool:
+    """Whether two names with one surname differ only in a middle name, or as "Mohamed" does from "Mohammed"."""
+    shorter, longer = sorted((one.split(), other.split()), key=len)
+    first, second = (re.sub(r"(.)\1", r"\1", name[0]) for name in (shorter, longer))
+    return first == second and set(shorter[1:]) <= set(longer[1:])
 
 
 def _people(draft: Draft, entities: Entities) -> list[Mention]:

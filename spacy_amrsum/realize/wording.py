@@ -134,6 +134,8 @@ def _append(written: list[Piece], pieces: list[Piece]) -> None:
         return
     if written[-1].text in (",", "—", "–") and first in (",", ".", ";", ":", "!", ")", "—"):
         written.pop()
+    if first == "." and len(pieces) == 1 and [piece.text for piece in written[-2:]] == [",", '"']:
+        return  # the quotation's comma becomes the stop
     if written and written[-1].text.endswith(".") and first == "." and len(pieces) == 1:
         return  # an abbreviation's stop ends the sentence too
     if written:

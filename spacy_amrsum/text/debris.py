@@ -25,6 +25,8 @@ _OPENINGS = [
     rf"{_NAME}(?:, {_NAME})?, {_DAY}{_DASH}{_PROSE}",
     rf"{_DAY} {_AGENCY}{_DASH}{_PROSE}",
     rf"{_CAPITALS}, {_NAME}: {_PROSE}",
+    rf"{_CAPITALS}{_REGION} ?(?:>>|»|•|\|) ?{_PROSE}",
+    r"(?:[QA][.:]|\d\d?/\d\d?) (?=[A-Z][a-z])",
     rf"(?:UPDATED?|Updated?|BREAKING|EXCLUSIVE)(?:[ ,][\w :./]{{0,25}})?: {_PROSE}",
     r"\[(?:Text|Excerpts?|\d+)\] ?",
     r"\((?:BEGIN|END|Begin|End) [\w ]*\) ?",

@@ -66,6 +66,8 @@ def checked(sentence: Parsed, head: int, cut: Edit | None) -> Iterator[Edit]:
     after_noun = cut.kind == "aside" and cut.start and sentence.tags[cut.start - 1] in ("NN", "NNS")
     if after_noun and cut.end < sentence.size and sentence.tags[cut.end] == "NNP":
         return
+    if _leaves_a_stump(sentence, cut):
+        return
     gone, nodes = sentence.nodes_in(words), sentence.graph.nodes
     if any(n.start < cut.start < n.end or n.start < cut.end < n.end for n in nodes):
         return
@@ -73,6 +75,24 @@ def checked(sentence: Parsed, head: int, cut: Edit | None) -> Iterator[Edit]:
         return
     if sentence.graph_without(words) is not None:
         yield cut
+
+
+def _leaves_a_stump(sentence: Parsed, cut: Edit) -> bool:
+    """Whether the words at the gap show that the syntax has misread the phrase, or would run together."""
+    start, end = cut.start, cut.end
+    if not start or end >= sentence.size:
+        return False
+    if sentence.tags[end - 1] == "CC":
+        return True
+    # "A report out Thursday" is not "a report out".
+    if sentence.lowers[start - 1] in ("out", "due") and sentence.tags[start - 2].startswith("NN"):
+        return True
+    if sentence.texts[end - 1] in ("—", "–"):  # these dashes also close an opening phrase
+        subject = sentence.subject(sentence.root)
+        return subject is not None and end in (sentence.phrase(subject) or ())[:1]
+    # A second verb with no "and" is rather the verb of the noun before the gap.
+    is_second_verb = sentence.deps[end] == "conj" and sentence.tags[end] in vocabulary.FINITE_TAGS
+    return is_second_verb and not sentence.children(end, "cc", "conj") and sentence.texts[end - 1] == ","
 
 
 def _strands_a_reference(sentence: Parsed, words: range) -> bool:
