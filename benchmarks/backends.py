@@ -2,7 +2,7 @@
 
 python benchmarks/backends.py parser|generator DIR GRAPHS.amr TOPICS.jsonl OUT.jsonl
 
-OUT.jsonl gets the summaries. For a generator it has only the accepted sentences, for `faithfulness.py --every`.
+OUT.jsonl gets the summaries. For a generator it has only the reworded sentences, for `faithfulness.py --every`.
 """
 
 import re
@@ -97,6 +97,7 @@ def main(kind: str, directory: str, graphs: Path, corpus: Path, output: Path, li
         total = sum('"' not in sentence.text for doc in plain for sentence in doc._.summary.sentences)
         for row, doc in zip(rows, plain, strict=True):
             row["sentences"] = [own for own in row["sentences"] if own["text"] not in doc._.summary.text]
+        print(f"reworded: {sum(len(row['sentences']) for row in rows)} of {total}")
     print(f"rejected: {failed} of {total}")
     output.write_text("".join(map(to_line, rows)), "utf-8")
 

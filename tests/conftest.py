@@ -6,6 +6,10 @@ import pytest
 import spacy
 from hypothesis import HealthCheck, settings
 
+from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.text.plain import sentences_of
+from spacy_amrsum.training.prepare_parser import load_parser
+
 settings.register_profile(
     "quick",
     max_examples=60,
@@ -88,3 +92,14 @@ def tiny(tmp_path_factory):
         model.save_pretrained(folder / name)
         tokenizer.save_pretrained(folder / name)
     return {name: str(folder / name) for name in ("encoder", "seq2seq")}
+
+
+@pytest.fixture(scope="session")
+def parsed(blank):
+    parser = load_parser("default")
+
+    def parse(text):
+        (sentence,) = sentences_of(blank, text)
+        return Parsed(0, sentence, parser([sentence.words])[0]), parser
+
+    return parse

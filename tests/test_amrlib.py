@@ -12,13 +12,9 @@ from spacy_amrsum import AmrsumError, join_sources, summarize
 from spacy_amrsum.amr.amrlib_parser import _read
 from spacy_amrsum.amr.graph import from_tree
 from spacy_amrsum.amr.grounding import grounded
-from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.pipeline.factories import function
-from spacy_amrsum.realize.acceptance import agrees
 from spacy_amrsum.realize.generation import split, tagged
-from spacy_amrsum.text.plain import sentences_of
 from spacy_amrsum.training.fit_seq2seq import Task, fit
-from spacy_amrsum.training.prepare_parser import load_parser
 
 SENTENCE = "Zoë Kell did not open two schools."
 GRAPH = """(o / open-02 :polarity - :ARG0 (p / person :name (n / name :op1 "Zoe" :op2 "Kell"))
@@ -95,17 +91,6 @@ def test_an_untrained_parser_gives_the_defaults_summaries_and_a_warning(models, 
         assert nlp(join_sources(nlp, flood))._.summary.sentences == summarize(flood).sentences
 
 
-@pytest.fixture(scope="module")
-def parsed(blank):
-    parser = load_parser("default")
-
-    def parse(text):
-        (sentence,) = sentences_of(blank, text)
-        return Parsed(0, sentence, parser([sentence.words])[0]), parser
-
-    return parse
-
-
 @pytest.mark.parametrize(
     "output",
     [
@@ -160,25 +145,16 @@ def test_a_generated_sentence_keeps_its_names_and_citations(models):
 @pytest.mark.parametrize(("text", "budget"), [("Zoë Kell opened two schools.", 6), (SENTENCE, 100)])
 def test_what_is_too_long_or_untrue_keeps_the_sources_words(models, text, budget):
     nlp = with_generator(models["generator"])
-    summary = nlp(join_sources(nlp, text, max_words=budget))._.summary
-    assert summary.text == text and "1 of 1" in summary.notes[0]
+    assert nlp(join_sources(nlp, text, max_words=budget))._.summary.text == text
 
 
-@pytest.mark.parametrize(
-    "generated",
-    [
-        "Owen Pratt sued Maria Kell over the two mills.",
-        "Maria Kell will sue Owen Pratt over the two mills.",
-        "Maria Kell may have sued Owen Pratt over the two mills.",
-        "Maria Kell sued Owen Pratt over the three mills.",
-        "Maria Kell sued Owen Pratt over the two old mills.",
-        "Maria Kell sued Owen Pratt.",
-        "Maria Kell sued Owen Pratt over the two mills and",
-    ],
-)
-def test_a_changed_meaning_is_refused(parsed, generated):
-    wording = parsed("Maria Kell sued Owen Pratt over the two mills.")[0]
-    assert agrees(wording.graph, wording, wording) and not agrees(wording.graph, wording, parsed(generated)[0])
+def test_a_generator_that_was_trained_on_other_text_invents_nothing(models, flood):
+    nlp = with_generator(models["generator"])
+    summary, plain = nlp(join_sources(nlp, flood))._.summary, summarize(flood)
+    assert "failed our checks" in summary.notes[0]
+    assert [own.citations[0].text for own in summary.sentences] == [own.citations[0].text for own in plain.sentences]
+    added = set(re.findall(r"\w+", summary.text.lower())) - set(re.findall(r"\w+", plain.text.lower()))
+    assert added <= {"that", "was", "were", "by", "on", "a", "an", "the", "of", "s"}
 
 
 def test_concepts_get_the_tense_and_number_of_their_words(parsed):

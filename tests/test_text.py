@@ -62,6 +62,7 @@ def test_a_missing_space_and_a_sentence_a_line(blank, first, gap):
         "DUNMERE, Ill. --",
         "EDITOR'S NOTE: An old story.\n",
         "DUNMERE >> ",
+        "DUNMERE (Westmark), March 5 (Harbor Wire) -- ",
         "A: ",
         "2/18 ",
     ],

@@ -14,6 +14,7 @@ from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.planning.draft import Plan
 from spacy_amrsum.realize.acceptance import agrees, reworded
 from spacy_amrsum.realize.generation import Generator
+from spacy_amrsum.realize.paraphrase import is_paraphrase
 from spacy_amrsum.realize.selection import Chosen
 from spacy_amrsum.realize.writers import Rewriter
 from spacy_amrsum.text.plain import words_of
@@ -56,11 +57,15 @@ class GeneratedWords:
         rejected = 0
         wordings = self._parsed([chosen[place].draft.text for place in wanted])
         generated = self.generator(list(wanted.values()), wordings)
-        for (place, graph), wording, texts in zip(wanted.items(), wordings, generated, strict=True):
+        for (place, graph), wording, offers in zip(wanted.items(), wordings, generated, strict=True):
             draft = chosen[place].draft
-            for offer in self._parsed(texts):
+            for texts in offers:
+                if texts == (draft.text,):
+                    break
+                offer, *parts = self._parsed([" ".join(texts), *(texts if len(texts) > 1 else ())])
                 new = reworded(draft, offer.texts, offer.spaces)
-                if (budget.max_sentences or new.words - draft.words <= spare) and agrees(graph, wording, offer):
+                fits = budget.max_sentences or new.words - draft.words <= spare
+                if fits and agrees(graph, wording, offer) and is_paraphrase(wording, parts or [offer]):
                     chosen[place], spare = chosen[place]._replace(draft=new), spare - new.words + draft.words
                     break
             else:

@@ -1,8 +1,9 @@
 """The paper's last step: a model writes a sentence from each summary graph. It can invent, so each is checked."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import chain, islice
 from typing import Any
 
 import penman
@@ -11,6 +12,8 @@ from spacy_amrsum.amr.amrlib_models import check_directory, load_model
 from spacy_amrsum.amr.graph import Graph, to_tree
 from spacy_amrsum.amr.parsed import Parsed, oriented
 from spacy_amrsum.amr.parser.lexicon import split_sense
+from spacy_amrsum.realize.chunks import Chunk, chunks_of
+from spacy_amrsum.realize.guidance import Guide, constraint
 
 _DEEPEST = 6
 _MOST_NODES = 28
@@ -34,31 +37,48 @@ class Generator:
         settings = {"batch_size": self.batch_size, "num_beams": self.beams, "num_ret_seq": self.beams}
         return load_model(self.directory, "generator", **settings)
 
-    def __call__(self, graphs: Sequence[Graph], sources: Sequence[Parsed]) -> list[list[str]]:
-        """For each graph, its wordings, the likeliest first. A graph that is too long for the model has none.
+    def __call__(self, graphs: Sequence[Graph], wordings: Sequence[Parsed]) -> list[list[tuple[str, ...]]]:
+        """For each graph, its offers, the likeliest first. An offer has a sentence for each part of the graph.
 
-        `sources` has each graph in its sources' words, which give the tense and number.
+        `wordings` has each graph in its sources' words, which give the phrases, the tense and the number.
         """
-        inference, tokenizer = self.inference, self.inference.tokenizer
+        tokenizer = self.inference.tokenizer
 
         def survives(word: str) -> bool:
             return bool(tokenizer.decode(tokenizer(word)["input_ids"], skip_special_tokens=True).strip() == word)
 
-        if self.reads_tags:
-            graphs = [tagged(graph, source) for graph, source in zip(graphs, sources, strict=True)]
-        protected = [_protected(graph, survives) for graph in graphs]
-        parts = [list(split(graph)) for graph, _ in protected]
-        texts = [penman.format(to_tree(part), indent=None) for own in parts for part in own]
-        outputs, clipped = inference.generate(texts) if texts else ([], [])
-        found, first = [], 0
-        for own, (_, originals) in zip(parts, protected, strict=True):
-            numbers, first = range(first, first + len(own)), first + len(own)
-            beams = range(0 if any(clipped[number] for number in numbers) else self.beams)
-            wordings = [" ".join(outputs[number * self.beams + beam].strip() for number in numbers) for beam in beams]
-            for stand_in, word in originals.items():
-                wordings = [wording.replace(stand_in, word) for wording in wordings]
-            found.append(list(dict.fromkeys(filter(None, map(str.strip, wordings)))))
+        jobs, layout = [], []
+        for graph, wording in zip(graphs, wordings, strict=True):
+            stand_ins = _stand_ins(graph, wording, survives)
+            graph = tagged(graph, wording) if self.reads_tags else graph
+            nodes = [n._replace(label=_replaced(n.label, stand_ins)) if n.kind == "name" else n for n in graph.nodes]
+            parts = list(split(graph._replace(nodes=nodes)))
+            chunks = [Chunk(_replaced(text, stand_ins), needed) for text, needed in chunks_of(wording, len(parts) > 1)]
+            jobs += [(part, chunks) for part in parts]
+            layout.append((len(parts), {stand_in: word for word, stand_in in stand_ins.items()}))
+        batches = (jobs[first : first + self.batch_size] for first in range(0, len(jobs), self.batch_size))
+        beams = chain.from_iterable(map(self._generate, batches))
+        found = []
+        for count, originals in layout:
+            offers = dict.fromkeys(zip(*islice(beams, count), strict=False))
+            found.append([tuple(_replaced(text, originals) for text in offer) for offer in offers if all(offer)])
         return found
+
+    def _generate(self, jobs: Sequence[tuple[Graph, Sequence[Chunk]]]) -> list[list[str]]:
+        """The beams for each graph of one batch. A graph that is too long for the model has none."""
+        inference, model = self.inference, self.inference.model
+        allowed = constraint([Guide(chunks, inference.tokenizer) for _, chunks in jobs])
+        # amrlib passes none of its caller's options on to transformers.
+        model.generate = partial(model.generate, prefix_allowed_tokens_fn=allowed)
+        try:
+            outputs, clipped = inference.generate([penman.format(to_tree(graph), indent=None) for graph, _ in jobs])
+        finally:
+            del model.generate
+        groups = (inference.get_ans_group(outputs, row) for row in range(len(jobs)))
+        return [
+            [] if is_clipped else [text.strip() for text in own]
+            for own, is_clipped in zip(groups, clipped, strict=True)
+        ]
 
 
 def tagged(graph: Graph, sentence: Parsed) -> Graph:
@@ -74,18 +94,18 @@ def tagged(graph: Graph, sentence: Parsed) -> Graph:
     return graph._replace(nodes=nodes)
 
 
-def _protected(graph: Graph, survives: Callable[[str], bool]) -> tuple[Graph, dict[str, str]]:
-    """The graph with stand-ins in its names, and the word that each stands for."""
+def _stand_ins(graph: Graph, wording: Parsed, survives: Callable[[str], bool]) -> dict[str, str]:
+    """For each word of a name that the tokenizer would mangle, a word that the sentence does not have."""
     words = dict.fromkeys(word for node in graph.nodes if node.kind == "name" for word in node.label.split())
-    free = [name for name in _STAND_INS if not any(name in word for word in words)]
-    stand_ins = dict(zip((word for word in words if not survives(word)), free, strict=False))
-    nodes = [
-        node._replace(label=" ".join(stand_ins.get(word, word) for word in node.label.split()))
-        if node.kind == "name"
-        else node
-        for node in graph.nodes
-    ]
-    return graph._replace(nodes=nodes), {stand_in: word for word, stand_in in stand_ins.items()}
+    free = [name for name in _STAND_INS if not any(name in word for word in (*words, *wording.texts))]
+    return dict(zip((word for word in words if not survives(word)), free, strict=False))
+
+
+def _replaced(text: str, words: Mapping[str, str]) -> str:
+    # The longest goes first, since one word may be part of another.
+    for word in sorted(words, key=len, reverse=True):
+        text = text.replace(word, words[word])
+    return text
 
 
 def split(graph: Graph) -> Iterator[Graph]:

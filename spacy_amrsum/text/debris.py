@@ -19,7 +19,7 @@ _PROSE = r"(?=[^a-z ])"
 
 _OPENINGS = [
     rf"By {_NAME}(?: and {_NAME})?(?:, {_NAME})? ?[—–|] ?{_PROSE}",
-    rf"{_CAPITALS}{_REGION}(?: {_AGENCY})?{_DASH}{_PROSE}",
+    rf"{_CAPITALS}(?: \({_NAME}\))?{_REGION}(?: {_AGENCY})?{_DASH}{_PROSE}",
     rf"(?:{_NAME}{_REGION} )?{_AGENCY}{_DASH}{_PROSE}",
     rf"(?:{_NAME}{_REGION} )?{_KNOWN_AGENCY}[ :—–-]*(?=[^a-z ,.])",
     rf"{_NAME}(?:, {_NAME})?, {_DAY}{_DASH}{_PROSE}",
