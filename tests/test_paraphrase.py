@@ -58,6 +58,7 @@ def test_a_safe_paraphrase_can_be_written_and_is_accepted(parsed, tokenizer, one
         ("The African American voters stayed home.", "The American African voters stayed home."),
         ("The criticism of Kell was harsh.", "Kell's criticism was harsh."),
         ("Police are investigating the killing on Monday.", "On Monday, police are investigating the killing."),
+        ("A couple visiting the park on Monday saw a bear.", "On Monday, a couple visiting the park saw a bear."),
         ("The mayor said that he will resign.", "He will resign, the mayor said."),
         ("The mayor denied that the levee is weak.", "The levee is weak, the mayor denied."),
         ("Every juror watched a film.", "A film was watched by every juror."),

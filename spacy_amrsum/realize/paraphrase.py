@@ -45,7 +45,7 @@ def is_movable(sentence: Parsed, word: int) -> bool:
     if (is_prep and sentence.lowers[word] not in _WHEN) or sentence.tags[head][0] != "V":
         return False
     is_time = all(sentence.ents[other][2:] in ("DATE", "TIME") for other in phrase[is_prep:])
-    between = range(head + 1, phrase.start)
+    between = range(head + 1 if word > head else (sentence.phrase(head) or [0])[0], phrase.start)
     return is_time and not any(sentence.tags[other][0] == "V" or _has_a_frame(sentence, other) for other in between)
 
 
