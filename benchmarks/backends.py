@@ -19,14 +19,14 @@ import typer
 from spacy_amrsum import join_sources
 from spacy_amrsum.amr.amrlib_models import load_model
 from spacy_amrsum.amr.amrlib_parser import quietly
-from spacy_amrsum.amr.graph import from_tree, to_tree
+from spacy_amrsum.amr.graph import from_tree, to_one_line
 from spacy_amrsum.formats.topics import to_line
 from spacy_amrsum.metrics.counts import Overlap
 from spacy_amrsum.metrics.rouge import copied_share, mean_f
 from spacy_amrsum.metrics.smatch import smatch_parts
 from spacy_amrsum.pipeline.build import Recipe, pipeline_for
 from spacy_amrsum.pipeline.factories import function
-from spacy_amrsum.pipeline.generator import sentence_reader
+from spacy_amrsum.pipeline.reader import sentence_reader
 from spacy_amrsum.realize.generation import tagged
 from spacy_amrsum.text.sources import as_one_sentence
 from spacy_amrsum.text.store import stored
@@ -63,7 +63,7 @@ def on_graphs_generator(directory, pairs):
     with_tags = [tagged(*pair) for pair in zip(plain, sentence_reader()(sentences), strict=True)]
     model = load_model(directory, "generator", batch_size=16)
     for name, graphs in {"without tags": plain, "with tags": with_tags}.items():
-        written, _ = model.generate([penman.format(to_tree(graph), indent=None) for graph in graphs])
+        written, _ = model.generate([to_one_line(graph) for graph in graphs])
         print(f"BLEU, {name}: {sacrebleu.corpus_bleu(written, [sentences]).score:.1f}", flush=True)
 
 

@@ -7,8 +7,8 @@ import spacy
 from hypothesis import HealthCheck, settings
 
 from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.pipeline.reader import load_parser
 from spacy_amrsum.text.plain import sentences_of
-from spacy_amrsum.training.prepare_parser import load_parser
 
 settings.register_profile(
     "quick",

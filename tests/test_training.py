@@ -20,6 +20,7 @@ from spacy_amrsum.amr.parser.lexicon import Lexicon
 from spacy_amrsum.amr.parser.targets import learn_lexicon
 from spacy_amrsum.formats.topics import read_corpus
 from spacy_amrsum.pipeline.gold import with_gold
+from spacy_amrsum.pipeline.reader import load_parser
 from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.planning.tree_features import TreeFeatures
 from spacy_amrsum.training import fit_parser, runs
@@ -27,7 +28,7 @@ from spacy_amrsum.training.__main__ import check, convert, convert_graphs
 from spacy_amrsum.training.amr_corpus import read_graphs, read_trees
 from spacy_amrsum.training.corpora import TopicCorpus, sentence_examples
 from spacy_amrsum.training.pairs import MEASURES, Pairing
-from spacy_amrsum.training.prepare_parser import load_parser, prepare_parser
+from spacy_amrsum.training.prepare_parser import prepare_parser
 from spacy_amrsum.training.read_context import read_context
 
 SHIPPED = {"clusterer": "default", "annotator": "default"}

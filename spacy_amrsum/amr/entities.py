@@ -169,6 +169,7 @@ def _about_the_names(topic: Topic, parsed: Mapping[int, Parsed]) -> list[int]:
 class Entities:
     def __init__(self, topic: Topic, parsed: Mapping[int, Parsed], hints: Hints = NO_HINTS) -> None:
         self.topic, self.parsed, self.hints = topic, parsed, hints
+        self._goes_by: dict[tuple[str, str], bool] = {}
         found: list[Mention] = []
         aliases: dict[str, list[int]] = defaultdict(list)
         for index, sentence in parsed.items():
@@ -224,8 +225,12 @@ class Entities:
     def goes_by(self, name: str, surname: str) -> bool:
         """Whether the sources call this person by the last word of their name alone."""
         before = name.split()[-2]
-        if before.lower() in _PARTICLES:
-            return False
+        # Every arrangement of a summary asks again, and the answer takes a pass over all the sources.
+        if (before, surname) not in self._goes_by:
+            self._goes_by[before, surname] = before.lower() not in _PARTICLES and self._prefers_last(before, surname)
+        return self._goes_by[before, surname]
+
+    def _prefers_last(self, before: str, surname: str) -> bool:
         as_last = as_first = 0
         for texts in (
             s.words.texts for s in self.topic.sentences if surname in s.words.texts or before in s.words.texts

@@ -116,6 +116,10 @@ def to_penman(graph: Graph, tokens: Sequence[int] | None = None) -> penman.Graph
     return penman.interpret(to_tree(graph, tokens))
 
 
+def to_one_line(graph: Graph) -> str:
+    return str(penman.format(to_tree(graph), indent=None))
+
+
 def from_tree(tree: penman.Tree) -> Graph:
     """An unaligned graph from PENMAN, without wiki links, and with each name as one node."""
     parsed = penman.interpret(tree, amr_model)

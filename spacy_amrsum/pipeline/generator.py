@@ -4,12 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
-import spacy
-
 from spacy_amrsum.amr.parsed import Parsed
-from spacy_amrsum.amr.parser.embedded import EmbeddedParser
+from spacy_amrsum.pipeline.reader import sentence_reader
 from spacy_amrsum.pipeline.realizer import from_source_words
-from spacy_amrsum.pipeline.stage import read_files, weights_folder
 from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.planning.draft import Plan
 from spacy_amrsum.realize.acceptance import agrees, reworded
@@ -17,21 +14,7 @@ from spacy_amrsum.realize.generation import Generator
 from spacy_amrsum.realize.paraphrase import is_paraphrase
 from spacy_amrsum.realize.selection import Chosen
 from spacy_amrsum.realize.writers import Rewriter
-from spacy_amrsum.text.plain import words_of
-from spacy_amrsum.text.sentences import Sentence
 from spacy_amrsum.text.store import stored
-
-
-def sentence_reader() -> Callable[[Sequence[str]], list[Parsed]]:
-    """Parses loose sentences with the shipped parser. An empty one is left out."""
-    nlp, parser = spacy.blank("en"), EmbeddedParser()
-    parser.from_files(read_files(weights_folder("default", "parser")))
-
-    def read(texts: Sequence[str]) -> list[Parsed]:
-        words = [own for text in texts if len(own := words_of(nlp, text))]
-        return [Parsed(0, Sentence(0, 0, own), parse) for own, parse in zip(words, parser(words), strict=True)]
-
-    return read
 
 
 class GeneratedWords:

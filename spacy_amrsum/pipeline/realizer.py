@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import penman
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_amrsum.amr.graph import to_tree
+from spacy_amrsum.amr.graph import to_one_line
 from spacy_amrsum.metrics.rouge import mean_f
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.stage import Stage
@@ -71,9 +70,7 @@ def store_summary(work: Workspace, writer: Writer, chosen: Sequence[Chosen], met
     sentences = []
     for draft, score in chosen:
         graph = writer.graph(draft)
-        sentences.append(
-            [draft.text, score, graph and penman.format(to_tree(graph), indent=None), citations(work.topic, draft)]
-        )
+        sentences.append([draft.text, score, graph and to_one_line(graph), citations(work.topic, draft)])
     notes = list(stored(work.doc)["notes"])
     if not work.topic.sentences:
         notes = ["the sources hold no sentences"]

@@ -19,13 +19,9 @@ def _said(draft: Draft) -> list[int]:
     return [draft.sentence, *(edit.donor for edit in draft.edits if edit.takes_main_clause)]
 
 
-def _descriptions(drafts: Sequence[Draft]) -> list[tuple[int, int, list[int]]]:
-    """The sentence and last word of each borrowed apposition or clause, and the drafts that borrow it."""
-    takers: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for index, draft in enumerate(drafts):
-        for edit in (edit for edit in draft.edits if edit.kind == "description" and edit.before):
-            takers[edit.donor, edit.taken[-1]].append(index)
-    return [(*place, own) for place, own in takers.items()]
+def _borrowed(draft: Draft) -> set[tuple[int, int]]:
+    """The sentence and last word of each apposition or clause that the draft borrows."""
+    return {(edit.donor, edit.taken[-1]) for edit in draft.edits if edit.kind == "description" and edit.before}
 
 
 def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report]) -> list[list[int]]:
@@ -50,12 +46,11 @@ def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report])
         # One added description of a name is enough.
         for edit in (edit for edit in draft.edits if edit.kind in ("description", "relative")):
             found[-1].append(claim(-1, -1, phrases.topic.sentences[edit.donor].words.texts[edit.shared[1]]))
-    for donor, word, takers in _descriptions(drafts):
-        keepers = (
-            i for i, d in enumerate(drafts) if d.sentence == donor and (donor, word) in (p[:2] for p in d.pieces)
-        )
-        for index in {*takers, *keepers}:
-            found[index].append(claim(donor, donor, f"word {word}"))
+    lent = {place for draft in drafts for place in _borrowed(draft)}
+    donors = {donor for donor, _ in lent}
+    for draft, claimed in zip(drafts, found, strict=True):
+        kept = {p[:2] for p in draft.pieces if p.sentence == draft.sentence} if draft.sentence in donors else set()
+        claimed += [claim(donor, donor, f"word {word}") for donor, word in sorted(_borrowed(draft) | (kept & lent))]
 
     counting: dict[tuple[int, str, float], list[int]] = defaultdict(list)
     for index, (draft, report) in enumerate(zip(drafts, reports, strict=True)):

@@ -6,10 +6,8 @@ from functools import cached_property, partial
 from itertools import chain, islice
 from typing import Any
 
-import penman
-
 from spacy_amrsum.amr.amrlib_models import check_directory, load_model
-from spacy_amrsum.amr.graph import Graph, to_tree
+from spacy_amrsum.amr.graph import Graph, to_one_line
 from spacy_amrsum.amr.parsed import Parsed, oriented
 from spacy_amrsum.amr.parser.lexicon import split_sense
 from spacy_amrsum.realize.chunks import Chunk, chunks_of
@@ -71,7 +69,7 @@ class Generator:
         # amrlib passes none of its caller's options on to transformers.
         model.generate = partial(model.generate, prefix_allowed_tokens_fn=allowed)
         try:
-            outputs, clipped = inference.generate([penman.format(to_tree(graph), indent=None) for graph, _ in jobs])
+            outputs, clipped = inference.generate([to_one_line(graph) for graph, _ in jobs])
         finally:
             del model.generate
         groups = (inference.get_ans_group(outputs, row) for row in range(len(jobs)))

@@ -11,6 +11,7 @@ from spacy_amrsum.amr.entities import PERSON_NOUNS
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.amr.parser.lexicon import split_sense
 from spacy_amrsum.realize import vocabulary
+from spacy_amrsum.realize.scope import is_enclosed
 from spacy_amrsum.realize.vocabulary import is_form_of
 
 _BEFORE_A_NOUN = ("compound", "amod", "nummod", "nmod", "quantmod")
@@ -106,9 +107,7 @@ def _opens_a_report(sentence: Parsed, word: int) -> bool:
 def describes_a_person(sentence: Parsed, word: int) -> bool:
     if sentence.deps[word] != "appos" or not sentence.ents[sentence.heads[word]].endswith("PERSON"):
         return _ends_a_title(sentence, word)
-    phrase = sentence.phrase(word) or range(sentence.size)
-    around = sentence.texts[phrase.start - 1 : phrase.start] + sentence.texts[phrase.stop : phrase.stop + 1]
-    return sentence.tags[word] == "NN" and list(around) in ([",", ","], [",", "."])
+    return sentence.tags[word] == "NN" and is_enclosed(sentence, word)
 
 
 def _of_a_verb(sentence: Parsed, verb: int, is_split: bool) -> Iterator[Fact]:

@@ -41,6 +41,13 @@ def is_set_off(sentence: Parsed, word: int) -> bool:
     return phrase is not None and phrase.start > 0 and sentence.texts[phrase.start - 1] == ","
 
 
+def is_enclosed(sentence: Parsed, word: int) -> bool:
+    """Whether a comma opens the word's phrase, and a comma or the full stop closes it."""
+    phrase = sentence.phrase(word)
+    closing = sentence.texts[phrase.stop : phrase.stop + 1] if phrase else []
+    return is_set_off(sentence, word) and closing in ([","], ["."])
+
+
 def is_limited(sentence: Parsed, verb: int) -> bool:
     """Whether the clause is negated, conditional or otherwise true only as far as its modifiers go."""
     for word in clause_words(sentence, verb):

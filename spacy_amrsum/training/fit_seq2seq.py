@@ -11,15 +11,14 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-import penman
 import typer
 
 from spacy_amrsum.amr.amrlib_parser import quietly
-from spacy_amrsum.amr.graph import from_tree, to_tree
+from spacy_amrsum.amr.graph import from_tree, to_one_line
 from spacy_amrsum.cli import run
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.extras import needs_extra
-from spacy_amrsum.pipeline.generator import sentence_reader
+from spacy_amrsum.pipeline.reader import sentence_reader
 from spacy_amrsum.realize.generation import tagged
 from spacy_amrsum.training.amr_corpus import read_trees
 
@@ -56,7 +55,7 @@ def _pairs(task: Task, corpora: list[Path]) -> list[tuple[str, str]]:
             for index, parsed in enumerate(read(sentences[first : first + _READ_TOGETHER]), first):
                 if index % _UNTAGGED_EVERY != _UNTAGGED_EVERY - 1:
                     graphs[index] = tagged(graphs[index], parsed)
-    texts = [penman.format(to_tree(graph), indent=None) for graph in graphs]
+    texts = [to_one_line(graph) for graph in graphs]
     if task == Task.PARSER:
         with quietly():
             texts = [PenmanSerializer(text).get_graph_string() for text in texts]

@@ -10,21 +10,15 @@ import spacy
 from spacy.language import Language
 
 from spacy_amrsum.amr.parse import Annotated
-from spacy_amrsum.amr.parser.embedded import LEXICON, EmbeddedParser
+from spacy_amrsum.amr.parser.embedded import LEXICON
 from spacy_amrsum.amr.parser.lexicon import Lexicon
 from spacy_amrsum.amr.parser.targets import encode, learn_lexicon
 from spacy_amrsum.errors import AmrsumError
-from spacy_amrsum.pipeline.stage import read_files, weights_folder
+from spacy_amrsum.pipeline.reader import load_parser
 from spacy_amrsum.training.amr_corpus import read_graphs, read_lexicons, read_syntax
 from spacy_amrsum.training.syntax_labels import corpus_sentences
 
 _LONGEST_SENTENCE = 100
-
-
-def load_parser(weights: str) -> EmbeddedParser:
-    parser = EmbeddedParser()
-    parser.from_files(read_files(weights_folder(weights, "parser")))
-    return parser
 
 
 def _read(nlp: Language, corpus: dict[str, Any]) -> Iterable[Annotated]:

@@ -9,7 +9,7 @@ from spacy_amrsum.planning.draft import Edit
 from spacy_amrsum.realize.cuts.nouns import is_description
 from spacy_amrsum.realize.fusion.donors import IsShared, identity, is_unique, stands_alone
 from spacy_amrsum.realize.names import title_of
-from spacy_amrsum.realize.scope import SURE, is_set_off, qualifies_the_rest
+from spacy_amrsum.realize.scope import SURE, is_enclosed, qualifies_the_rest
 
 _LONGEST = 17
 _SURE = 0.75
@@ -54,9 +54,8 @@ class Descriptions:
             )
             timeless &= donor.tags[word] != "VBG" or not {"was", "were"} & {donor.lowers[w] for w in donor.below[word]}
             fits = timeless and donor.lowers[phrase.start] in ("who", "which")
-        closed = is_set_off(donor, word) and donor.texts[phrase.stop : phrase.stop + 1] in ([","], ["."])
         short = len(phrase) <= _LONGEST and "," not in donor.texts[phrase.start : phrase.stop]
-        if not (fits and closed and short and donor.confidence[word] >= _SURE):
+        if not (fits and is_enclosed(donor, word) and short and donor.confidence[word] >= _SURE):
             return False
         return stands_alone(donor, phrase, self.is_shared) and not qualifies_the_rest(donor, word, phrase)
 
