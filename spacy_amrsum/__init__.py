@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from spacy_amrsum import telemetry
+
 if TYPE_CHECKING:
     from spacy_amrsum.api import summarize
     from spacy_amrsum.batch.grouping import group
@@ -11,6 +13,9 @@ if TYPE_CHECKING:
     from spacy_amrsum.pipeline.gold import sentence_example, topic_example
     from spacy_amrsum.summary.types import Citation, Summary, SummarySentence
     from spacy_amrsum.text.sources import join_sources
+
+# Every way in, a worker's or a training script's too, imports this module before any of our others.
+telemetry.turn_off()
 
 __version__ = "0.2.0"
 __all__ = [
