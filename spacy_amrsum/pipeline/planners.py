@@ -62,9 +62,7 @@ class CoveragePlanner:
         )
         weights = np.concatenate([salience.worth(phrases, logits, pull, for_graphs=True), relations])
         writer = Rewriter(work.entities(NAME), self.compress, self.fuse)
-        chosen = Selection(
-            writer, phrases, weights, work.pool(NAME), work.budget, concepts.relations, bool((pull != 1).any())
-        )(self.decoder)
+        chosen = Selection(writer, phrases, weights, work.pool(NAME), work.budget, concepts.relations)(self.decoder)
         cluster_of = {index: number for number, cluster in enumerate(work.get("clusters", NAME)) for index in cluster}
         return [_plan(cluster_of[draft.sentence], graphs, draft, score) for draft, score in chosen]
 

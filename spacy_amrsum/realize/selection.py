@@ -16,20 +16,12 @@ from spacy_amrsum.realize.figures import LatestFigures, report_of
 from spacy_amrsum.realize.order import unprepared
 from spacy_amrsum.realize.wording import whole
 from spacy_amrsum.realize.writers import Worth, Writer
-from spacy_amrsum.summary.budget import DEFAULT_WORDS, Budget
+from spacy_amrsum.summary.budget import Budget
 
 Relations = Mapping[int, Sequence[tuple[int, int, int]]]
 
 _OUTDATED = 0.6
 _UNPREPARED = 0.5
-_FUSION_BONUS = 0.27
-_CUT_BONUS = 0.03
-"""Where the weights see little difference, a tighter or fused sentence reads more like a summary."""
-_MANY_SOURCES, _MOST_UNSURE = 9, 8
-"""The fewer the sources, the less the weights can tell, and the more those bonuses count. A query tells much."""
-_MOST_BONUS = 0.8
-"""Beyond this, asides that have nothing to do with their sentence get in."""
-_REAL_CUT = 3
 _SLACK = 6
 """Names are shortened after the choice, so a selection this many words too long may still fit."""
 _TRIED_SOLUTIONS = 12
@@ -54,14 +46,10 @@ class Selection:
         pool: Sequence[int],
         budget: Budget,
         relations: Relations | None = None,
-        has_query: bool = False,
     ) -> None:
         """`weights` has the worth of each phrase, then of each relation."""
         self.writer, self.phrases, self.weights, self.pool = writer, phrases, weights, pool
         self.relations, self.topic, self.budget = relations or {}, phrases.topic, budget
-        # One source has nothing to fuse, and shows what matters by its order.
-        is_told = has_query or len(self.topic.sources) < 2
-        self._unsure = 1.0 if is_told else min(max(_MANY_SOURCES / len(self.topic.sources), 1) ** 2, _MOST_UNSURE)
         if budget.keeps_everything:
             return
         worth = self._word_worth()
@@ -154,17 +142,10 @@ class Selection:
         lengths = self.lengths
         densities = sorted((value / length for value, length in zip(values, lengths, strict=True)), reverse=True)
         price = _WORD_PRICE * densities[len(densities) // 2] if self.in_sentences and drafts else 0.0
-        # In a short summary, a fused sentence must not push out the main event.
-        room = (self.limit if not self.in_sentences else self.budget.words(0)) / DEFAULT_WORDS
-        fusion_bonus = min(_FUSION_BONUS * min(room**2, self._unsure), _MOST_BONUS)
         options = []
         for index, (draft, claimed) in enumerate(zip(drafts, claims(self.phrases, drafts, reports), strict=True)):
             loss = max(draft.doubt, _OUTDATED * latest.outdated(draft.sentence, reports[index]))
-            is_cut = len(self.topic.sentences[draft.sentence].words) - len(draft.pieces) >= _REAL_CUT
-            share = (
-                fusion_bonus if any(edit.fuses for edit in draft.edits) else self._unsure * _CUT_BONUS * is_cut
-            ) - loss
-            bonus = share * values[index] - price * lengths[index]
+            bonus = -loss * values[index] - price * lengths[index]
             options.append(
                 Option(draft.sentence, 1 if self.in_sentences else lengths[index], concepts[index], bonus, claimed)
             )
