@@ -195,68 +195,9 @@ def test_a_quotation_needs_its_speaker_and_both_marks(drafts_of, text):
     assert [draft.doubt for draft in drafts_of(text)] == [UNSAFE]
 
 
-def test_fusion_takes_a_description(texts_of):
-    texts = texts_of(
-        "Hana Voss found a bronze bell in the wreck.", "Hana Voss, a marine archaeologist, led the search."
-    )
-    assert "Hana Voss, a marine archaeologist, found a bronze bell in the wreck." in texts
-
-
-def test_fusion_goes_on_from_the_last_name(texts_of):
-    texts = texts_of("Angry residents have sued Owen Pratt.", "Owen Pratt owns a paper mill in Dunmere.")
-    assert "Angry residents have sued Owen Pratt, who owns a paper mill in Dunmere." in texts
-
-
-@pytest.mark.parametrize(
-    ("sentence", "donor"),
-    [
-        ("Angry residents have sued Owen Pratt.", "Owen Pratt holds up a copy of a letter."),
-        ("Angry residents have sued Owen Pratt.", "Reporters met Owen Pratt, who was serving a prison term."),
-        ("Angry residents have sued the son of Owen Pratt.", "Owen Pratt owns a paper mill in Dunmere."),
-        ("The levee is safe, Owen Pratt said.", "Owen Pratt, who owns a large mill, left the town."),
-    ],
-)
-def test_an_aside_never_misleads(drafts_of, sentence, donor):
-    assert not any(edit.fuses for draft in drafts_of(sentence, donor) for edit in draft.edits)
-
-
-def test_nobody_acts_after_dying(texts_of):
-    texts = texts_of("Owen Pratt died at the scene.", "Owen Pratt posted a photograph of a bronze bell.")
-    assert not any(" and posted" in text for text in texts)
-
-
 def test_a_title_is_no_given_name(texts_of):
     text = "Sheriff Owen Pratt led the search. Crews thanked Sheriff Pratt. Pratt promised a new levee for the town."
     assert texts_of(text, sentence=2) == {"Sheriff Owen Pratt promised a new levee for the town."}
-
-
-def test_fusion_takes_a_second_predicate_and_cites_both():
-    summary = summarize(
-        [
-            "Lena Oduya toured the flooded town by boat.",
-            "Lena Oduya ordered an independent inquiry into flood defenses.",
-        ],
-        max_sentences=1,
-    )
-    (sentence,) = summary.sentences
-    assert " and " in sentence.text and sentence.text.count("Oduya") == 1
-    assert {citation.source for citation in sentence.citations} == {0, 1}
-    concepts = {concept for _, _, concept in sentence.graph.instances()}
-    assert {"and", "tour-01", "boat"} <= concepts and any(concept.startswith("order") for concept in concepts)
-
-
-@pytest.mark.parametrize(
-    "donor",
-    [
-        "Lena Oduya took a large bribe from builders, her rival said.",
-        "Her rival said that Lena Oduya, a convicted fraudster, had lied.",
-        "If the levee fails, Lena Oduya will resign from her office.",
-        "Lena Oduya's deputy ordered an independent inquiry.",
-    ],
-)
-def test_fusion_never_lifts_a_claim(drafts_of, donor):
-    drafts = drafts_of("Lena Oduya toured the flooded town by boat.", donor)
-    assert not any(edit.fuses for draft in drafts for edit in draft.edits)
 
 
 def test_two_fires_remain_two(entities_of):
@@ -363,7 +304,6 @@ def test_a_firm_is_not_shortened_like_a_person(entities_of):
     assert not entities.goes_by("Kell Pratt", "Pratt")
 
 
-def test_a_borrowed_description_is_not_told_twice():
-    sources = ["Hana Voss found a bronze bell in the wreck.", "Divers praised Hana Voss, a marine archaeologist."]
-    summary = summarize([*sources, "The bell is rare."], 40).text
-    assert "found" in summary and "praised" in summary and summary.count("archaeologist") == 1
+def test_two_people_with_one_name_are_not_fused(texts_of):
+    prize = "John Smith won the Port Ansel teaching prize."
+    assert texts_of(prize, "John Smith, a convicted murderer, escaped from prison.") == {prize}

@@ -15,7 +15,6 @@ from spacy_amrsum.text.words import join_words
 NAMED_KINDS = frozenset(["PERSON", "ORG", "GPE", "LOC", "FAC", "EVENT", "PRODUCT"])
 MALE, FEMALE = frozenset(["he", "him", "his", "himself"]), frozenset(["she", "her", "hers", "herself"])
 HONORIFICS = frozenset("Mr. Mrs. Ms. Mr Mrs Ms Miss Dr. Dr".split())
-_EARLY = 25
 _PARTICLES = frozenset("abu al bin da de del della der di du el la le mac st. van von".split())
 _SUFFIXES = frozenset(["Jr.", "Sr.", "II", "III", "Inc.", "Corp.", "Co.", "Ltd."])
 PERSON_NOUNS = frozenset(
@@ -96,7 +95,7 @@ def subject_pronoun(parsed: Parsed) -> int | None:
 
 
 def context_needed(topic: Topic, parsed: Mapping[int, Parsed], hints: Hints = NO_HINTS) -> set[int]:
-    """Other sentences that say who the people in these are, or that could be fused with them."""
+    """Other sentences that say who the people in these are."""
     needed = set()
     for index, sentence in parsed.items():
         if sentence.sentence.position and (pronoun := subject_pronoun(sentence)) is not None:
@@ -105,7 +104,7 @@ def context_needed(topic: Topic, parsed: Mapping[int, Parsed], hints: Hints = NO
         for kind, start, end in sentence.entities:
             if kind in ("PERSON", "ORG") and end - start == 1 and sentence.texts[start].istitle():
                 needed.update(place for place, _ in bearers(topic, sentence.sentence.source, sentence.texts[start])[:1])
-    return (needed | set(_about_the_names(topic, parsed))) - set(parsed)
+    return needed - set(parsed)
 
 
 def _chained(topic: Topic, sentence: Parsed, pronoun: int, hints: Hints) -> list[int]:
@@ -133,37 +132,6 @@ def _named(sentence: Parsed, hints: Hints) -> Iterator[tuple[Entity, str]]:
                 given.append((entity, identity))
     own = [(e, "") for e in sentence.entities if all(e.end <= g.start or g.end <= e.start for g, _ in given)]
     return iter(sorted(own + given, key=lambda pair: pair[0].start))
-
-
-def _about_the_names(topic: Topic, parsed: Mapping[int, Parsed]) -> list[int]:
-    """A few early sentences that open with, or describe, a name that these sentences have."""
-    sources_of: dict[str, set[int]] = defaultdict(set)
-    for sentence in parsed.values():
-        for kind, _, end in sentence.entities:
-            if kind in ("PERSON", "ORG", "PRODUCT") and sentence.deps[end - 1] in (
-                "nsubj",
-                "nsubjpass",
-                "dobj",
-                "pobj",
-            ):
-                sources_of[sentence.texts[end - 1]].add(sentence.sentence.source)
-    found = []
-    for index, other in enumerate(topic.sentences):
-        texts = other.words.texts
-        if index not in parsed and other.position < _EARLY and '"' not in texts:
-            for name in sources_of.keys() & texts:
-                place = texts.index(name)
-                described = texts[place + 1 : place + 2] == [","] and texts[place + 2 : place + 3] in (
-                    ["a"],
-                    ["an"],
-                    ["the"],
-                    ["who"],
-                )
-                opens = all(not text.islower() for text in texts[:place]) and len(texts) < 32
-                opens &= texts[place + 1 : place + 2] not in (["'s"], ["’s"]) and "said" not in texts
-                if (described or opens) and sources_of[name] != {other.source}:
-                    found.append((other.position + _EARLY * (not described) // 4, len(texts), texts, index))
-    return list(dict.fromkeys(index for *_, index in sorted(found)))[: max(len(parsed) // 3, 1)]
 
 
 class Entities:

@@ -18,7 +18,7 @@ class Piece(NamedTuple):
 class Edit(NamedTuple):
     """Replaces the words from `start` to `end` of a sentence, with nothing or with another's words."""
 
-    kind: Literal["cut", "aside", "shorten", "name", "description", "predicate", "relative", "report", "detail"]
+    kind: Literal["cut", "aside", "shorten", "name", "detail"]
     """An `aside` is a cut that takes its commas with it."""
     start: int
     end: int
@@ -35,10 +35,6 @@ class Edit(NamedTuple):
     @property
     def fuses(self) -> bool:
         return self.donor >= 0 and self.kind != "name"
-
-    @property
-    def takes_main_clause(self) -> bool:
-        return self.kind in ("predicate", "relative", "report")
 
 
 class Draft(NamedTuple):

@@ -14,16 +14,6 @@ from spacy_amrsum.realize.figures import Report, in_source, report_of
 _SAME_FACT = 0.55
 
 
-def _said(draft: Draft) -> list[int]:
-    """A draft that takes a donor's main clause stands in for that donor too."""
-    return [draft.sentence, *(edit.donor for edit in draft.edits if edit.takes_main_clause)]
-
-
-def _borrowed(draft: Draft) -> set[tuple[int, int]]:
-    """The sentence and last word of each apposition or clause that the draft borrows."""
-    return {(edit.donor, edit.taken[-1]) for edit in draft.edits if edit.kind == "description" and edit.before}
-
-
 def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report]) -> list[list[int]]:
     """Numbers for each draft, such that two drafts conflict when they share one."""
     numbers: dict[tuple[int, int, str], int] = {}
@@ -32,7 +22,7 @@ def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report])
     def claim(one: int, other: int, about: str) -> int:
         return numbers.setdefault((min(one, other), max(one, other), about), len(numbers))
 
-    sentences = sorted({index for draft in drafts for index in _said(draft)})
+    sentences = sorted({draft.sentence for draft in drafts})
     whole = {index: report_of(phrases.topic.sentences[index].words.texts) for index in sentences}
     alike = np.triu(SentenceVectors(phrases, np.ones(phrases.singles)).cosines(sentences) > _SAME_FACT, 1)
     for first, second in np.argwhere(alike).tolist():
@@ -40,18 +30,7 @@ def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report])
         if not whole[one].is_elsewhere(whole[other]):
             own[one].append(claim(one, other, "fact"))
             own[other].append(claim(one, other, "fact"))
-    found = []
-    for draft in drafts:
-        found.append(list({number for index in _said(draft) for number in (claim(index, index, "said"), *own[index])}))
-        # One added description of a name is enough.
-        for edit in (edit for edit in draft.edits if edit.kind in ("description", "relative")):
-            found[-1].append(claim(-1, -1, phrases.topic.sentences[edit.donor].words.texts[edit.shared[1]]))
-    lent = {place for draft in drafts for place in _borrowed(draft)}
-    donors = {donor for donor, _ in lent}
-    for draft, claimed in zip(drafts, found, strict=True):
-        kept = {p[:2] for p in draft.pieces if p.sentence == draft.sentence} if draft.sentence in donors else set()
-        claimed += [claim(donor, donor, f"word {word}") for donor, word in sorted(_borrowed(draft) | (kept & lent))]
-
+    found = [[claim(draft.sentence, draft.sentence, "said"), *own[draft.sentence]] for draft in drafts]
     counting: dict[tuple[int, str, float], list[int]] = defaultdict(list)
     for index, (draft, report) in enumerate(zip(drafts, reports, strict=True)):
         for kind, value in report.counts.items():

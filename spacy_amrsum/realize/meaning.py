@@ -33,7 +33,7 @@ def graph_of(draft: Draft, parsed: Mapping[int, Parsed]) -> Graph:
     for edit in draft.edits:
         host = sentence.node_at(edit.shared[0]) if edit.donor >= 0 and edit.taken else None
         if host is not None and host in kept:
-            top = _graft(nodes, edges, kept, top, host, parsed[edit.donor], edit)
+            _graft(nodes, edges, kept, host, parsed[edit.donor], edit)
     for joint in [node for node in kept if nodes[node].label == "and" and nodes[node].start in cut]:
         sides = [t for s, role, t in edges if s == joint and role.startswith("op") and t in kept]
         if len(sides) == 1 and nodes[sides[0]].kind == "concept":
@@ -58,8 +58,8 @@ def _rename(nodes: list[Node], edges: list[Edge], kept: set[int], host: int, nam
         nodes.append(Node(name, "name"))
 
 
-def _graft(nodes: list[Node], edges: list[Edge], kept: set[int], top: int, host: int, donor: Parsed, edit: Edit) -> int:
-    """Add the nodes of an edit's words. Returns the graph's top."""
+def _graft(nodes: list[Node], edges: list[Edge], kept: set[int], host: int, donor: Parsed, edit: Edit) -> None:
+    """Add the nodes of an edit's words."""
     if edit.kind == "name":
         entity = donor.entity_at(edit.shared[1])
         start = max(entity.start if entity else 0, edit.taken[0])
@@ -67,7 +67,7 @@ def _graft(nodes: list[Node], edges: list[Edge], kept: set[int], top: int, host:
         edit = edit._replace(taken=[word for word in edit.taken if word < start])
     found = grafted_nodes(donor, edit)
     if found is None:
-        return top
+        return
     anchor, taken = found
     places = {anchor: host}
     for node in sorted(taken):
@@ -77,17 +77,3 @@ def _graft(nodes: list[Node], edges: list[Edge], kept: set[int], top: int, host:
     if anchor in taken:  # the description is itself the entity's concept, as "lawyer" may be
         edges.append(Edge(host, "mod", places[anchor]))
     edges += [Edge(places[s], role, places[t]) for s, role, t in donor.graph.edges if s in places and t in places]
-    if edit.kind == "predicate" and donor.graph.top in taken:
-        return _both(nodes, edges, kept, top, places[donor.graph.top])
-    said = [edge for edge in edges if edge[:2] == (host, "ARG1") and edge.target in kept]
-    if edit.kind == "report" and len(said) == 2:
-        edges[:] = [edge for edge in edges if edge not in said]
-        edges.append(Edge(host, "ARG1", _both(nodes, edges, kept, said[0].target, said[1].target)))
-    return top
-
-
-def _both(nodes: list[Node], edges: list[Edge], kept: set[int], one: int, other: int) -> int:
-    kept.add(len(nodes))
-    edges += [Edge(len(nodes), "op1", one), Edge(len(nodes), "op2", other)]
-    nodes.append(Node("and"))
-    return len(nodes) - 1

@@ -113,7 +113,7 @@ class Rewriter:
             yield edits
             if number in (0, 1, len(versions) - 1):
                 for fusion in fusions[:_FUSIONS]:
-                    if _fits(fusion, edits, dropped, self.parsed[fusion.donor].tags[fusion.taken[0]][0] == "W"):
+                    if _fits(fusion, edits, dropped):
                         yield [*edits, fusion]
 
     def arrange(self, drafts: Sequence[Draft], scores: Mapping[int, float]) -> list[Draft]:
@@ -136,14 +136,5 @@ def _outermost(edits: list[Edit]) -> list[Edit]:
     ]
 
 
-def _fits(fusion: Edit, edits: Sequence[Edit], dropped: frozenset[int], is_clause: bool) -> bool:
-    if any(edit.kind == "name" and edit.after and edit.shared[0] == fusion.shared[0] for edit in edits):
-        return False
-    if fusion.shared[0] in dropped or any(edit.start < fusion.start < edit.end for edit in edits):
-        return False
-    # A name that another edit spells out has its title already.
-    return (
-        fusion.kind != "description"
-        or is_clause
-        or all(edit.kind != "name" or edit.shared[0] != fusion.shared[0] for edit in edits)
-    )
+def _fits(fusion: Edit, edits: Sequence[Edit], dropped: frozenset[int]) -> bool:
+    return fusion.shared[0] not in dropped and not any(edit.start < fusion.start < edit.end for edit in edits)

@@ -1,1 +1,1 @@
-"""Details that a sentence can take from another source's sentence about the same entity or event."""
+"""Details that a sentence can take from another source's sentence about the same event."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from spacy_amrsum.amr.entities import Mention, is_surname
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.planning.draft import Edit
 from spacy_amrsum.realize import vocabulary
@@ -12,12 +11,6 @@ IsShared = Callable[[str], bool]
 """Whether "the <noun>" is the same thing in every source."""
 
 OWN_PRONOUNS = vocabulary.SINGULAR_PRONOUNS | {"it", "its"}
-TIMES = vocabulary.WEEKDAYS | {"ago", "last", "next"}
-"""These can move between sources that are not known to be of different days."""
-COMMON_NAMES = frozenset(
-    """ministry department court army navy police parliament senate house congress cabinet council government
-    assembly committee commission force guard president minister""".split()
-)
 # The sense of these depends on the article that they stand in.
 _LEANING = frozenset().union(
     vocabulary.POINTING_BACK - {"that", "or"},
@@ -28,28 +21,9 @@ _LEANING = frozenset().union(
 )
 
 
-def is_unique(mention: Mention) -> bool:
-    """Whether the same name in another source is the same entity. "Smith" or "the Army" need not be."""
-    if mention.kind == "PERSON":
-        return not is_surname(mention.entity)
-    return mention.kind != "LOC" and COMMON_NAMES.isdisjoint(mention.entity.lower().split())
-
-
-def identity(mention: Mention) -> str:
-    """What the sources agree on: one may give a middle initial that another leaves out."""
-    first, *rest = mention.entity.split()
-    return (
-        f"{first} {rest[-1]}"
-        if mention.kind == "PERSON" and len(rest) == 2 and rest[0].endswith(".")
-        else mention.entity
-    )
-
-
-def stands_alone(
-    sentence: Parsed, words: Sequence[int], is_shared: IsShared, allowed: frozenset[str] = frozenset()
-) -> bool:
+def stands_alone(sentence: Parsed, words: Sequence[int], is_shared: IsShared) -> bool:
     lowers = {sentence.lowers[word] for word in words}
-    if not lowers.isdisjoint((_LEANING | OWN_PRONOUNS) - allowed) or not sentence.quoted.isdisjoint(words):
+    if not lowers.isdisjoint(_LEANING | OWN_PRONOUNS) or not sentence.quoted.isdisjoint(words):
         return False
     # "They" needs a plural before it among the words that move.
     plural = next((word for word in words if sentence.tags[word] == "NNS"), sentence.size)
