@@ -27,10 +27,10 @@ from spacy_amrsum.metrics.smatch import smatch_parts
 from spacy_amrsum.pipeline.build import Recipe, pipeline_for
 from spacy_amrsum.pipeline.factories import function
 from spacy_amrsum.pipeline.reader import sentence_reader
-from spacy_amrsum.realize.generation import tagged
 from spacy_amrsum.text.sources import as_one_sentence
 from spacy_amrsum.text.store import stored
 from spacy_amrsum.training.amr_corpus import read_trees
+from spacy_amrsum.writing.amrlib.generation import tagged
 
 
 def on_graphs_parser(directory, pairs):

@@ -17,10 +17,10 @@ from spacy_amrsum import join_sources
 from spacy_amrsum.formats.topics import read_corpus
 from spacy_amrsum.metrics.rouge import rouge
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.planning.coverage import BeamDecoder
-from spacy_amrsum.planning.salience import worth
-from spacy_amrsum.realize.selection import Selection
-from spacy_amrsum.realize.writers import Rewriter, WholeSentences
+from spacy_amrsum.salience.model import phrase_weights
+from spacy_amrsum.selection.decoders import BeamDecoder
+from spacy_amrsum.selection.selection import Selection
+from spacy_amrsum.writing.writers import Rewriter, WholeSentences
 
 
 def main(corpus: Path, words: int = 100):
@@ -30,7 +30,7 @@ def main(corpus: Path, words: int = 100):
     for topic in (line.fields for line in read_corpus(corpus)):
         work = Workspace.of(nlp(join_sources(nlp, topic["sources"])))
         phrases, pool = work.phrases, work.pool("oracle")
-        true = worth(phrases, np.full(len(phrases), np.inf), phrases.shares(topic["references"]))
+        true = phrase_weights(phrases, np.full(len(phrases), np.inf), phrases.shares(topic["references"]))
         stages = {
             "true weights, all sentences, whole": (WholeSentences(work.topic), range(len(work.topic.sentences))),
             "true weights, the clusters' sentences, whole": (WholeSentences(work.topic), pool),

@@ -13,8 +13,8 @@ from spacy_amrsum.amr.amrlib_parser import _read
 from spacy_amrsum.amr.graph import from_tree
 from spacy_amrsum.amr.grounding import grounded
 from spacy_amrsum.pipeline.factories import function
-from spacy_amrsum.realize.generation import split, tagged
 from spacy_amrsum.training.fit_seq2seq import Task, fit
+from spacy_amrsum.writing.amrlib.generation import split, tagged
 
 SENTENCE = "Zoë Kell did not open two schools."
 GRAPH = """(o / open-02 :polarity - :ARG0 (p / person :name (n / name :op1 "Zoe" :op2 "Kell"))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from spacy_amrsum import AmrsumError, join_sources, summarize
 from spacy_amrsum.metrics.rouge import mean_f
 from spacy_amrsum.pipeline.build import blank
-from spacy_amrsum.planning.vietnamese import join_syllables
+from spacy_amrsum.salience.vietnamese import join_syllables
 from spacy_amrsum.text.scripts import count_words
 
 # In each language, the first sentence of each source tells the main event.

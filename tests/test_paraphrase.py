@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_amrsum.realize.acceptance import agrees
-from spacy_amrsum.realize.chunks import chunks_of
-from spacy_amrsum.realize.guidance import Guide
-from spacy_amrsum.realize.paraphrase import is_paraphrase
+from spacy_amrsum.writing.amrlib.acceptance import agrees
+from spacy_amrsum.writing.amrlib.chunks import chunks_of
+from spacy_amrsum.writing.amrlib.guidance import Guide
+from spacy_amrsum.writing.amrlib.paraphrase import is_paraphrase
 
 SUED = "Maria Kell sued Owen Pratt over the two mills."
 SAME = [

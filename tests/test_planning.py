@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from spacy_amrsum import join_sources
 from spacy_amrsum.metrics.rouge import copied_share, rouge
-from spacy_amrsum.planning import losses
-from spacy_amrsum.planning.clustering import spectral_clusters
-from spacy_amrsum.planning.coverage import BeamDecoder, ExactDecoder, Option, value_of
-from spacy_amrsum.planning.phrases import Phrases
-from spacy_amrsum.planning.statistics import Statistics
-from spacy_amrsum.planning.tree_decoder import TreeDecoder
+from spacy_amrsum.paper import losses
+from spacy_amrsum.paper.decoder import TreeDecoder
+from spacy_amrsum.salience.clustering import spectral_clusters
+from spacy_amrsum.salience.phrases import Phrases
+from spacy_amrsum.salience.statistics import Statistics
+from spacy_amrsum.selection.decoders import BeamDecoder, ExactDecoder, Option, value_of
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.training.pairs import common_subsequence
 

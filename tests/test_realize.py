@@ -4,10 +4,10 @@ import pytest
 
 from spacy_amrsum import join_sources, summarize
 from spacy_amrsum.amr.merge import merge
+from spacy_amrsum.facts.figures import report_of
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.planning.draft import UNCLEAR, UNSAFE
-from spacy_amrsum.realize.figures import report_of
-from spacy_amrsum.realize.writers import Rewriter
+from spacy_amrsum.selection.draft import UNCLEAR, UNSAFE
+from spacy_amrsum.writing.writers import Rewriter
 
 
 @pytest.fixture(scope="module")

@@ -19,10 +19,10 @@ from spacy_amrsum.amr.parser.export import restore
 from spacy_amrsum.amr.parser.lexicon import Lexicon
 from spacy_amrsum.amr.parser.targets import learn_lexicon
 from spacy_amrsum.formats.topics import read_corpus
+from spacy_amrsum.paper.features import TreeFeatures
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.reader import load_parser
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.planning.tree_features import TreeFeatures
 from spacy_amrsum.training import fit_parser, runs
 from spacy_amrsum.training.__main__ import check, convert, convert_graphs
 from spacy_amrsum.training.amr_corpus import read_graphs, read_trees

@@ -13,7 +13,7 @@ from scipy import sparse
 from spacy.tokens import Doc
 
 from spacy_amrsum.errors import AmrsumError
-from spacy_amrsum.planning.phrases import Floats, Ints, stems, whole_words
+from spacy_amrsum.salience.phrases import Floats, Ints, stems, whole_words
 from spacy_amrsum.text.dates import readings
 from spacy_amrsum.text.scripts import READ_IN_UNITS, UNIT
 from spacy_amrsum.text.sources import SourceLike

@@ -12,16 +12,16 @@ from spacy.training import Example
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.stage import Files, TrainableStage
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.planning import salience
-from spacy_amrsum.planning.clustering import Clusters, Evidence, Similarity
-from spacy_amrsum.planning.models import sigmoid
-from spacy_amrsum.planning.phrases import Phrases
-from spacy_amrsum.realize.clarity import Clarity
+from spacy_amrsum.salience import model as salience
+from spacy_amrsum.salience.clustering import Clusters, RatedSentences, Similarity
+from spacy_amrsum.salience.networks import sigmoid
+from spacy_amrsum.salience.phrases import Phrases
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.text.store import stored
 from spacy_amrsum.text.topic import Topic
+from spacy_amrsum.writing.clarity import Clarity
 
-Selector = Callable[[Evidence, Similarity, int], Clusters]
+Selector = Callable[[RatedSentences, Similarity, int], Clusters]
 _FILE = "salience.safetensors"
 _SHIPPED = {"en": "clusterer", "vi": "clusterer_vi"}
 
@@ -47,7 +47,7 @@ class SentenceClusterer(TrainableStage):
         self.budget, self.query = budget, query
         self.salience = salience.SalienceModel(background)
         self.model = self.salience.network
-        self._lessons: dict[str, salience.Lesson] = {}
+        self._lessons: dict[str, salience.TrainingRows] = {}
 
     def __call__(self, doc: Doc, budget: Budget | None = None, query: str | None = None) -> Doc:
         """A budget or query given here comes first, then the topic's own, then the component's."""
@@ -57,22 +57,22 @@ class SentenceClusterer(TrainableStage):
         budget = budget or (Budget(**own["budget"]) if "budget" in own else self.budget)
         query = next((text for text in (query, own.get("query"), self.query) if text is not None), "").strip()
         logits = self.salience.logits(phrases)
-        pull = salience.query_pull(phrases, query) if query and len(phrases) else None
+        factors = salience.query_factors(phrases, query) if query and len(phrases) else None
         notes = (
             [f"no sentence matches the query {query!r}, so the summary is a general one"]
-            if query and pull is None
+            if query and factors is None
             else []
         )
         notes += _about_the_text(topic)
-        work.set_salience(logits, np.ones(len(phrases)) if pull is None else pull)
-        weights = salience.worth(phrases, *work.salience())
+        work.set_salience(logits, np.ones(len(phrases)) if factors is None else factors)
+        weights = salience.phrase_weights(phrases, *work.salience())
         clarity = Clarity(topic)
         trust = np.array([1 - clarity.of_text(index) for index in range(len(topic.sentences))])
         if budget.keeps_everything:
             clusters = [own_sentences for own_sentences in topic.sentences_of if own_sentences]
         else:
-            evidence = Evidence(phrases, weights, trust, budget.words(topic.word_count if budget.ratio else 0))
-            clusters = self.selector(evidence, self.similarity, self.seed)
+            rated = RatedSentences(phrases, weights, trust, budget.words(topic.word_count if budget.ratio else 0))
+            clusters = self.selector(rated, self.similarity, self.seed)
         work.set(
             clusters=clusters,
             clustered_for=budget.given(),
@@ -94,7 +94,7 @@ class SentenceClusterer(TrainableStage):
         lessons = []
         for doc, gold in with_gold(examples):
             if gold.key not in self._lessons and len(phrases := Workspace.of(doc).phrases):
-                self._lessons[gold.key] = self.salience.lesson(phrases, gold.references, gold.weight)
+                self._lessons[gold.key] = self.salience.training_rows(phrases, gold.references, gold.weight)
             lessons += [self._lessons[gold.key]] if gold.key in self._lessons else []
         return self.salience.learn(lessons) if lessons else 0.0
 

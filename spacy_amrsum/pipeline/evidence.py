@@ -9,8 +9,8 @@ from spacy.tokens import Doc
 from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.amr.numbers import is_number
 from spacy_amrsum.amr.parser.morphology import NEGATIONS
-from spacy_amrsum.planning.draft import Plan
-from spacy_amrsum.planning.phrases import Phrases, text_keys
+from spacy_amrsum.salience.phrases import Phrases, text_keys
+from spacy_amrsum.selection.draft import Plan
 from spacy_amrsum.summary.evidence import Backing, Drawing, Evidence, SourceText
 from spacy_amrsum.text.store import unpack
 from spacy_amrsum.text.topic import Topic

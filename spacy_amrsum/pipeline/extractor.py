@@ -12,7 +12,7 @@ from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.planners import Planner
 from spacy_amrsum.pipeline.stage import Files, TrainableStage
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.planning import models
+from spacy_amrsum.salience import networks
 from spacy_amrsum.text.store import pack
 
 _FILE = "planner.safetensors"
@@ -53,7 +53,7 @@ class AmrGraphExtractor(TrainableStage):
         return {name: mean(row[name] for row in rows) for name in (rows[0] if rows else ())}
 
     def dump(self) -> Files:
-        return {_FILE: models.to_bytes(self.model)}
+        return {_FILE: networks.to_bytes(self.model)}
 
     def restore(self, files: Files) -> None:
-        models.from_bytes(self.model, files[_FILE])
+        networks.from_bytes(self.model, files[_FILE])

@@ -27,14 +27,14 @@ def _at_least_one(**settings: int) -> None:
 
 @_registered("TfIdfCosine")
 def tf_idf_cosine() -> Any:
-    from spacy_amrsum.planning.vectors import tf_idf_cosines
+    from spacy_amrsum.salience.vectors import tf_idf_cosines
 
     return tf_idf_cosines
 
 
 @_registered("SalientClusters")
 def salient_clusters(sentences: int = 32, cluster_size: int = 4) -> Any:
-    from spacy_amrsum.planning.clustering import SalientClusters
+    from spacy_amrsum.salience.clustering import SalientClusters
 
     _at_least_one(sentences=sentences, cluster_size=cluster_size)
     return SalientClusters(sentences, cluster_size)
@@ -42,7 +42,7 @@ def salient_clusters(sentences: int = 32, cluster_size: int = 4) -> Any:
 
 @_registered("LargestClusters")
 def largest_clusters(clusters: int = 5, sentences: int = 5, cluster_size: int = 12) -> Any:
-    from spacy_amrsum.planning.clustering import LargestClusters
+    from spacy_amrsum.salience.clustering import LargestClusters
 
     _at_least_one(clusters=clusters, sentences=sentences, cluster_size=cluster_size)
     return LargestClusters(clusters, sentences, cluster_size)
@@ -57,7 +57,7 @@ def embedded_parser() -> Any:
 
 @_registered("BeamDecoder")
 def beam_decoder(width: int = 4) -> Any:
-    from spacy_amrsum.planning.coverage import BeamDecoder
+    from spacy_amrsum.selection.decoders import BeamDecoder
 
     _at_least_one(width=width)
     return BeamDecoder(width)
@@ -65,7 +65,7 @@ def beam_decoder(width: int = 4) -> Any:
 
 @_registered("ExactDecoder")
 def exact_decoder(node_limit: int = 200) -> Any:
-    from spacy_amrsum.planning.coverage import ExactDecoder
+    from spacy_amrsum.selection.decoders import ExactDecoder
 
     _at_least_one(node_limit=node_limit)
     return ExactDecoder(node_limit)
@@ -73,7 +73,7 @@ def exact_decoder(node_limit: int = 200) -> Any:
 
 @_registered("TreeDecoder")
 def tree_decoder(max_nodes: int = 15, node_limit: int = 200) -> Any:
-    from spacy_amrsum.planning.tree_decoder import TreeDecoder
+    from spacy_amrsum.paper.decoder import TreeDecoder
 
     _at_least_one(max_nodes=max_nodes, node_limit=node_limit)
     return TreeDecoder(max_nodes, node_limit)
@@ -95,14 +95,14 @@ def tree_planner(decoder: Any = None, loss: Any = None, events: list[str] | None
 
 @_registered("PerceptronLoss")
 def perceptron_loss(cost_augmented: bool = False) -> Any:
-    from spacy_amrsum.planning import losses
+    from spacy_amrsum.paper import losses
 
     return losses.hinge_loss if cost_augmented else losses.perceptron_loss
 
 
 @_registered("RampLoss")
 def ramp_loss() -> Any:
-    from spacy_amrsum.planning import losses
+    from spacy_amrsum.paper import losses
 
     return losses.ramp_loss
 
@@ -125,7 +125,7 @@ def amrlib_parser(directory: str, batch_size: int = 16, beams: int = 1) -> Any:
 @_registered("AmrlibGenerator")
 def amrlib_generator(directory: str, batch_size: int = 8, beams: int = 4) -> Any:
     from spacy_amrsum.pipeline.generator import GeneratedWords
-    from spacy_amrsum.realize.generation import Generator
+    from spacy_amrsum.writing.amrlib.generation import Generator
 
     _at_least_one(batch_size=batch_size, beams=beams)
     return GeneratedWords(Generator(directory, batch_size, beams))

@@ -8,13 +8,13 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.pipeline.reader import sentence_reader
 from spacy_amrsum.pipeline.realizer import from_source_words
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.planning.draft import Plan
-from spacy_amrsum.realize.acceptance import agrees, reworded
-from spacy_amrsum.realize.generation import Generator
-from spacy_amrsum.realize.paraphrase import is_paraphrase
-from spacy_amrsum.realize.selection import Chosen
-from spacy_amrsum.realize.writers import Rewriter
+from spacy_amrsum.selection.draft import Plan
+from spacy_amrsum.selection.selection import Chosen
 from spacy_amrsum.text.store import stored
+from spacy_amrsum.writing.amrlib.acceptance import agrees, reworded
+from spacy_amrsum.writing.amrlib.generation import Generator
+from spacy_amrsum.writing.amrlib.paraphrase import is_paraphrase
+from spacy_amrsum.writing.writers import Rewriter
 
 
 class GeneratedWords:

@@ -9,19 +9,21 @@ from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.metrics.rouge import rouge
 from spacy_amrsum.pipeline.gold import Gold
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.planning import graph_features, models, salience
-from spacy_amrsum.planning.coverage import CoverageDecoder
-from spacy_amrsum.planning.draft import Draft, Plan
-from spacy_amrsum.planning.graph_features import GraphConcepts
-from spacy_amrsum.realize.selection import Selection
-from spacy_amrsum.realize.writers import Rewriter
+from spacy_amrsum.salience import model as salience
+from spacy_amrsum.salience import networks
+from spacy_amrsum.selection import graph_features
+from spacy_amrsum.selection.decoders import CoverageDecoder
+from spacy_amrsum.selection.draft import Draft, Plan
+from spacy_amrsum.selection.graph_features import GraphConcepts
+from spacy_amrsum.selection.selection import Selection
+from spacy_amrsum.writing.writers import Rewriter
 
 NAME = "amr_graph_extractor"
 
 
 class Planner(Protocol):
     shipped: str
-    model: models.Network
+    model: networks.Network
 
     def __call__(self, work: Workspace) -> list[Plan]: ...
 
@@ -42,7 +44,7 @@ class CoveragePlanner:
 
     def __init__(self, decoder: CoverageDecoder, relation_share: float, compress: bool, fuse: bool) -> None:
         self.decoder, self.relation_share, self.compress, self.fuse = decoder, relation_share, compress, fuse
-        self.model = models.perceptron(graph_features.WIDTH, 32)
+        self.model = networks.mlp(graph_features.WIDTH, 32)
 
     def _concepts(self, work: Workspace, graphs: Sequence[SourceGraph]) -> GraphConcepts:
         return GraphConcepts(work.phrases, work.salience()[0], work.entities(NAME).parsed, graphs)
@@ -52,15 +54,15 @@ class CoveragePlanner:
         if not graphs or not len(phrases):
             return []
         concepts = self._concepts(work, graphs)
-        logits, pull = work.salience()
-        refined = concepts.offsets + models.predict(self.model, concepts.features)
+        logits, factors = work.salience()
+        refined = concepts.offsets + networks.predict(self.model, concepts.features)
         logits[concepts.numbers[~concepts.is_relation]] = refined[~concepts.is_relation]
         relations = (
             self.relation_share
-            * models.sigmoid(refined[concepts.is_relation])
-            * pull[phrases.find(concepts.relation_keys >> 31)]
+            * networks.sigmoid(refined[concepts.is_relation])
+            * factors[phrases.find(concepts.relation_keys >> 31)]
         )
-        weights = np.concatenate([salience.worth(phrases, logits, pull, for_graphs=True), relations])
+        weights = np.concatenate([salience.phrase_weights(phrases, logits, factors, for_graphs=True), relations])
         writer = Rewriter(work.entities(NAME), self.compress, self.fuse)
         chosen = Selection(writer, phrases, weights, work.pool(NAME), work.budget, concepts.relations)(self.decoder)
         cluster_of = {index: number for number, cluster in enumerate(work.get("clusters", NAME)) for index in cluster}
@@ -76,7 +78,7 @@ class CoveragePlanner:
         return concepts.features, concepts.offsets, shares, np.full(len(shares), gold.weight)
 
     def learn(self, lessons: Sequence[tuple[Any, ...]]) -> float:
-        return models.learn_shares(self.model, *(np.concatenate(column) for column in zip(*lessons, strict=True)))
+        return networks.learn_shares(self.model, *(np.concatenate(column) for column in zip(*lessons, strict=True)))
 
     def score(self, work: Workspace, plans: Sequence[Plan], gold: Gold) -> list[dict[str, float]]:
         text = " ".join(plan.draft.text for plan in plans if plan.draft)

@@ -14,11 +14,11 @@ from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.realizer import extract_sentences, score_summaries, store_summary
 from spacy_amrsum.pipeline.stage import Files, TrainableStage
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.planning import salience
-from spacy_amrsum.planning.coverage import BeamDecoder
 from spacy_amrsum.ranker.candidates import Judge, SentenceGraph
 from spacy_amrsum.ranker.encoders import Wanted
 from spacy_amrsum.ranker.model import RankerModel, Ranking
+from spacy_amrsum.salience import model as salience
+from spacy_amrsum.selection.decoders import BeamDecoder
 from spacy_amrsum.text.store import stored
 
 _CLUSTERER = "clusterer/"
@@ -64,7 +64,7 @@ class SubgraphRanker(TrainableStage):
                 self._store(Workspace.of(doc), graph, ranking)
 
     def graph_of(self, work: Workspace) -> SentenceGraph:
-        weights = salience.worth(work.phrases, *work.salience())
+        weights = salience.phrase_weights(work.phrases, *work.salience())
         return SentenceGraph(work.phrases, weights, work.pool(self.name), work.budget, self.ranker.settings.coverage)
 
     def _store(self, work: Workspace, graph: SentenceGraph, ranking: Ranking) -> None:

@@ -8,17 +8,17 @@ from spacy.training import Example
 
 from spacy_amrsum.amr.graph import to_one_line
 from spacy_amrsum.metrics.rouge import mean_f
+from spacy_amrsum.paper.trees import realize_trees
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.stage import Stage
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.planning import salience
-from spacy_amrsum.planning.coverage import CoverageDecoder
-from spacy_amrsum.planning.draft import Plan
-from spacy_amrsum.realize.citations import citations
-from spacy_amrsum.realize.selection import Chosen, Selection
-from spacy_amrsum.realize.trees import realize_trees
-from spacy_amrsum.realize.writers import Rewriter, WholeSentences, Writer
+from spacy_amrsum.salience import model as salience
+from spacy_amrsum.selection.decoders import CoverageDecoder
+from spacy_amrsum.selection.draft import Plan
+from spacy_amrsum.selection.selection import Chosen, Selection
 from spacy_amrsum.text.store import stored
+from spacy_amrsum.writing.citations import citations
+from spacy_amrsum.writing.writers import Rewriter, WholeSentences, Writer
 
 Realizer = Callable[[Workspace, Rewriter, Sequence[Plan]], list[Chosen]]
 
@@ -58,7 +58,7 @@ def score_summaries(examples: Iterable[Example]) -> dict[str, Any]:
 def extract_sentences(doc: Doc, decoder: CoverageDecoder, method: str = "extractive") -> Doc:
     """The extractive method: the clusters' sentences, whole, by the same objective and decoder."""
     work = Workspace.of(doc)
-    writer, weights = WholeSentences(work.topic), salience.worth(work.phrases, *work.salience())
+    writer, weights = WholeSentences(work.topic), salience.phrase_weights(work.phrases, *work.salience())
     chosen = (
         Selection(writer, work.phrases, weights, work.pool("extraction"), work.budget)(decoder) if len(weights) else []
     )

@@ -10,7 +10,7 @@ from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.pipeline.clusterer import SentenceClusterer
 from spacy_amrsum.pipeline.realizer import extract_sentences, score_summaries
 from spacy_amrsum.pipeline.stage import Files, Stage
-from spacy_amrsum.planning.coverage import CoverageDecoder
+from spacy_amrsum.selection.decoders import CoverageDecoder
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.summary.types import Summary
 from spacy_amrsum.text.store import KEY, RESULTS, store, stored

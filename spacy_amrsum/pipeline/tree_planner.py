@@ -8,15 +8,15 @@ from thinc.api import Model
 
 from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.metrics.graphs import Labels, graph_overlap, names_of
+from spacy_amrsum.paper.decoder import Links, Tree, TreeDecoder
+from spacy_amrsum.paper.features import COLUMNS, TreeFeatures
+from spacy_amrsum.paper.losses import StructuredLoss, costs
 from spacy_amrsum.pipeline.gold import Gold
 from spacy_amrsum.pipeline.planners import NAME
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.planning import models
-from spacy_amrsum.planning.draft import Plan
-from spacy_amrsum.planning.losses import StructuredLoss, costs
-from spacy_amrsum.planning.phrases import Floats, Ints
-from spacy_amrsum.planning.tree_decoder import Links, Tree, TreeDecoder
-from spacy_amrsum.planning.tree_features import COLUMNS, TreeFeatures
+from spacy_amrsum.salience import networks
+from spacy_amrsum.salience.phrases import Floats, Ints
+from spacy_amrsum.selection.draft import Plan
 
 
 class Problem(NamedTuple):
@@ -34,7 +34,7 @@ class TreePlanner:
 
     def __init__(self, decoder: TreeDecoder, loss: StructuredLoss, events: Collection[str]) -> None:
         self.decoder, self.loss, self.events = decoder, loss, events
-        self.model: Model[Any, Any] = models.perceptron(COLUMNS)
+        self.model: Model[Any, Any] = networks.mlp(COLUMNS)
 
     def _problems(self, work: Workspace) -> list[Problem]:
         features, problems = TreeFeatures(work.phrases, self.events), []
@@ -84,7 +84,7 @@ class TreePlanner:
             loss, by_score = self.loss(decode, self._scores(problem), wanted, problem.node_count)
             gradient += np.bincount(problem.columns, by_score[problem.parts], COLUMNS)
             total += loss
-        self.model.inc_grad("W", models.on_device(self.model, gradient[None] / max(len(pairs), 1)))
+        self.model.inc_grad("W", networks.on_device(self.model, gradient[None] / max(len(pairs), 1)))
         return total / max(len(pairs), 1)
 
     def score(self, work: Workspace, plans: Sequence[Plan], gold: Gold) -> list[dict[str, float]]:

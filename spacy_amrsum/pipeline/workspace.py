@@ -13,8 +13,8 @@ from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.amr.parse import Parse
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.errors import AmrsumError
-from spacy_amrsum.planning.draft import Plan
-from spacy_amrsum.planning.phrases import Floats, Phrases
+from spacy_amrsum.salience.phrases import Floats, Phrases
+from spacy_amrsum.selection.draft import Plan
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.text.hints import hints_of
 from spacy_amrsum.text.sources import ensure_topic
@@ -87,17 +87,21 @@ class Workspace:
     def pool(self, needed_by: str) -> list[int]:
         return [index for cluster in self.get("clusters", needed_by) for index in cluster]
 
-    def set_salience(self, logits: Floats, pull: Floats) -> None:
-        columns = {"keys": self.phrases.keys.astype("<i8"), "logits": logits.astype("<f4"), "pull": pull.astype("<f2")}
-        self.set(salience={name: column.tobytes() for name, column in columns.items()})
+    def set_salience(self, logits: Floats, factors: Floats) -> None:
+        columns = {
+            "keys": self.phrases.keys.astype("<i8"),
+            "logits": logits.astype("<f4"),
+            "pull": factors.astype("<f2"),
+        }
+        self.set(salience={name: column.tobytes() for name, column in arrays.items()})
 
     def salience(self) -> tuple[Floats, Floats]:
         """Each phrase's log odds of being in a summary, and the query's pull on it."""
         data = stored(self.doc)["salience"]
         places = self.phrases.find(np.frombuffer(data["keys"], "<i8"))
-        logits, pull = np.full(len(self.phrases) + 1, _UNKNOWN_LOGIT), np.ones(len(self.phrases) + 1)
-        logits[places], pull[places] = (np.frombuffer(data["logits"], "<f4"), np.frombuffer(data["pull"], "<f2"))
-        return logits[:-1], pull[:-1]
+        logits, factors = np.full(len(self.phrases) + 1, _UNKNOWN_LOGIT), np.ones(len(self.phrases) + 1)
+        logits[places], factors[places] = (np.frombuffer(data["logits"], "<f4"), np.frombuffer(data["pull"], "<f2"))
+        return logits[:-1], factors[:-1]
 
     def parsed(self, wanted: Iterable[int]) -> dict[int, Parsed]:
         """Those of the wanted sentences that have a parse."""

@@ -6,13 +6,13 @@ from statistics import mean
 
 import numpy as np
 
-from spacy_amrsum.planning.coverage import BeamDecoder, value_of
-from spacy_amrsum.planning.phrases import Floats, Phrases, text_keys
-from spacy_amrsum.planning.salience import sentence_scores
-from spacy_amrsum.planning.vectors import SentenceVectors
-from spacy_amrsum.realize.selection import Selection
-from spacy_amrsum.realize.writers import WholeSentences
+from spacy_amrsum.salience.model import sentence_scores
+from spacy_amrsum.salience.phrases import Floats, Phrases, text_keys
+from spacy_amrsum.salience.vectors import SentenceVectors
+from spacy_amrsum.selection.decoders import BeamDecoder, value_of
+from spacy_amrsum.selection.selection import Selection
 from spacy_amrsum.summary.budget import Budget
+from spacy_amrsum.writing.writers import WholeSentences
 
 MOST_NODES = 1000
 """Attention costs the square of the count, so a larger topic's graph has its most salient sentences."""

@@ -11,12 +11,12 @@ from torch.nn.utils.rnn import pad_sequence
 
 from spacy_amrsum.amr.parser.storage import pack, unpack
 from spacy_amrsum.errors import AmrsumError
-from spacy_amrsum.planning.phrases import Floats
 from spacy_amrsum.ranker import losses
 from spacy_amrsum.ranker.candidates import Candidate, Judge, SentenceGraph
 from spacy_amrsum.ranker.encoders import Encoder, Wanted
 from spacy_amrsum.ranker.network import Encoded, Network
 from spacy_amrsum.ranker.settings import Settings
+from spacy_amrsum.salience.phrases import Floats
 
 _FILE = "ranker.safetensors"
 

@@ -122,14 +122,14 @@ class Summary:
 
     def to_html(self) -> str:
         """One page that shows where each sentence comes from. It holds the sources' whole text."""
-        from spacy_amrsum.summary.report.page import page
+        from spacy_amrsum.report.page import page
 
         if self._evidence is None:
             raise AmrsumError("only a summary that a component made knows its sources")
         return page(self, self._evidence())
 
     def _repr_html_(self) -> str | None:
-        from spacy_amrsum.summary.report.page import framed
+        from spacy_amrsum.report.page import framed
 
         return None if self._evidence is None else framed(self, self._evidence())
 

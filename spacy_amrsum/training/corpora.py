@@ -15,7 +15,7 @@ from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.formats.topics import read_corpus
 from spacy_amrsum.pipeline.gold import sentence_example, topic_example
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.planning.graph_features import relation_keys
+from spacy_amrsum.selection.graph_features import relation_keys
 from spacy_amrsum.text.plain import sentences_of
 from spacy_amrsum.text.sources import join_sources
 from spacy_amrsum.training.amr_corpus import read_trees

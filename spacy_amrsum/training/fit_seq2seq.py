@@ -19,8 +19,8 @@ from spacy_amrsum.cli import run
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.extras import needs_extra
 from spacy_amrsum.pipeline.reader import sentence_reader
-from spacy_amrsum.realize.generation import tagged
 from spacy_amrsum.training.amr_corpus import read_trees
+from spacy_amrsum.writing.amrlib.generation import tagged
 
 _SENTENCE_TOKENS, _GRAPH_TOKENS = 128, 512
 _SAMPLED = 1000

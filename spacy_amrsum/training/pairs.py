@@ -9,8 +9,8 @@ from spacy_amrsum.amr.graph import Graph, to_penman
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.metrics.graphs import Labels
-from spacy_amrsum.planning.phrases import Floats, Phrases, word_keys
-from spacy_amrsum.planning.vectors import SentenceVectors
+from spacy_amrsum.salience.phrases import Floats, Phrases, word_keys
+from spacy_amrsum.salience.vectors import SentenceVectors
 
 MEASURES = ("lcs", "vsm", "smatch", "coverage")
 _SMATCH_SHORTLIST = 12

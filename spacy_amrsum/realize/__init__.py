@@ -1,1 +1,0 @@
-"""Writing summary graphs as English."""

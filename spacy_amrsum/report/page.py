@@ -1,0 +1,131 @@
+"""The page. Its sentences are radio buttons, so the keyboard works, and CSS alone shows the chosen one's evidence."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
+from importlib.resources import files
+from itertools import pairwise
+
+from spacy_amrsum.report.graph import draw
+from spacy_amrsum.summary.evidence import Backing, Evidence, SourceText
+from spacy_amrsum.summary.types import Summary, SummarySentence
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'"
+_WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
+_MOST_SIMILAR = 5
+
+Marks = Sequence[tuple[int, int, str]]
+"""Ranges of a text, each with a class."""
+
+
+def page(summary: Summary, evidence: Evidence, base: str = "") -> str:
+    style = (files(__package__) / "page.css").read_text("utf-8")
+    numbers = range(len(summary.sentences))
+    style += "".join(
+        f"body:has(#s{n}:checked) #e{n}{{display:block}}"
+        f"body:has(#s{n}:checked) .c{n}{{background:var(--cited)}}"
+        f"body:has(#s{n}:checked) .k{n}{{background:var(--kept);text-decoration:underline}}\n"
+        for n in numbers
+    )
+    lang = escape(evidence.lang)
+    choices = "".join(
+        f'<input type="radio" name="sentence" id="s{n}" aria-controls="e{n}"{" checked" * (n == 0)}>'
+        f'<label for="s{n}" lang="{lang}" dir="auto">{escape(sentence.text)}</label>\n'
+        for n, sentence in enumerate(summary.sentences)
+    )
+    notes = "".join(f'<p class="note">{escape(note)}</p>' for note in summary.notes)
+    panels = "".join(_panel(n, summary.sentences[n], evidence.backings[n], evidence) for n in numbers)
+    hint = '<p class="hint">Choose a sentence, or use the arrow keys, to see where it comes from.</p>' * bool(choices)
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><meta name="referrer" content="no-referrer">{base}
+<title>Summary of {_counted(len(evidence.sources))}</title><style>{style}</style></head>
+<body><main><div class="result"><h1 id="summary">Summary of {_counted(len(evidence.sources))}</h1>{hint}
+<div role="radiogroup" aria-labelledby="summary" class="summary">{choices}</div>{notes}{panels}</div>
+<div class="sources"><h2>Sources</h2>{"".join(_sources(summary, evidence))}</div></main></body></html>
+"""
+
+
+def framed(summary: Summary, evidence: Evidence) -> str:
+    """For a notebook, whose styles and radio buttons the page must not share."""
+    # Without a base of its own, a link to a place in the page would load the notebook into the frame.
+    inner = escape(page(summary, evidence, '<base href="about:srcdoc">'))
+    allowed = "allow-popups allow-popups-to-escape-sandbox"
+    size = "width:100%;height:640px;border:0"
+    return f'<iframe title="Summary" sandbox="{allowed}" style="{size}" srcdoc="{inner}"></iframe>'
+
+
+def _counted(sources: int) -> str:
+    return f"{sources} source{'s' * (sources != 1)}"
+
+
+def _name(source: SourceText) -> str:
+    title = source.meta.get("title")
+    return f"<bdi>{escape(str(title or (source.id if isinstance(source.id, str) else f'Source {source.id}')))}</bdi>"
+
+
+def _panel(number: int, sentence: SummarySentence, backing: Backing, evidence: Evidence) -> str:
+    cited = len({citation.source_index for citation in sentence.citations})
+    support = f"Supported by {cited + len(backing.similar)} of {_counted(len(evidence.sources))}"
+    if backing.similar:
+        support += f" <small>{cited} cited, {len(backing.similar)} more with nearly the same words</small>"
+    parts = [f'<section class="evidence" id="e{number}"><h2>{support}</h2>']
+    for place, citation in enumerate(sentence.citations):
+        kept = [(start - citation.start, end - citation.start, f"k{number}") for start, end in citation.kept]
+        link = f'<a href="#c{number}-{place}">{_name(evidence.sources[citation.source_index])}</a>'
+        parts.append(_quotation(_marked(citation.text, kept), link, evidence.lang))
+    if backing.similar:
+        parts.append("<details><summary>Sentences with nearly the same words</summary>")
+        for index, start, end in backing.similar[:_MOST_SIMILAR]:
+            link = f'<a href="#source{index}">{_name(evidence.sources[index])}</a>'
+            parts.append(_quotation(escape(evidence.sources[index].text[start:end]), link, evidence.lang))
+        parts.append("</details>")
+    if backing.drawing:
+        svg, hidden = draw(backing.drawing)
+        parts.append(
+            '<h3>Its graph</h3><p class="hint">The sentence says the coloured part of the graph that was merged '
+            f"from similar sentences.{f' {hidden} distant nodes are not drawn.' * bool(hidden)}</p>"
+            f'<div class="graph" tabindex="0" role="group" aria-label="Graph">{svg}</div>'
+        )
+    return "".join(parts) + "</section>\n"
+
+
+def _quotation(html: str, link: str, lang: str) -> str:
+    quoted = f'<blockquote lang="{escape(lang)}" dir="auto">{html}</blockquote>'
+    return f"<figure>{quoted}<figcaption>{link}</figcaption></figure>"
+
+
+def _sources(summary: Summary, evidence: Evidence) -> Iterator[str]:
+    marks: dict[int, list[tuple[int, int, str]]] = defaultdict(list)
+    anchors: dict[int, dict[int, str]] = defaultdict(lambda: defaultdict(str))
+    for number, sentence in enumerate(summary.sentences):
+        for place, citation in enumerate(sentence.citations):
+            marks[citation.source_index] += [(citation.start, citation.end, f"c{number}")]
+            marks[citation.source_index] += [(start, end, f"k{number}") for start, end in citation.kept]
+            anchors[citation.source_index][citation.start] += f'<span id="c{number}-{place}"></span>'
+    for index, source in enumerate(evidence.sources):
+        shown = (source.meta.get("title") and source.id, source.meta.get("date"))
+        details = [f"<bdi>{escape(str(value))}</bdi>" for value in shown if value not in (None, "")]
+        if url := str(source.meta.get("url") or ""):
+            link = f'<a href="{escape(url)}" target="_blank" rel="noopener noreferrer">{escape(url)}</a>'
+            details.append(link if _WEB_ADDRESS.fullmatch(url) else escape(url))
+        yield (
+            f'<article id="source{index}"><h3>{_name(source)}</h3><p class="hint">{" · ".join(details)}</p>'
+            f'<div class="text" lang="{escape(evidence.lang)}" dir="auto">'
+            f"{_marked(source.text, marks[index], anchors[index])}</div></article>\n"
+        )
+
+
+def _marked(text: str, marks: Marks, anchors: Mapping[int, str] | None = None) -> str:
+    """Escaped text in which each stretch has the classes of all the ranges that cover it."""
+    opening: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    for start, end, name in marks:
+        opening[start].append((end, name))
+    parts: list[str] = []
+    active: list[tuple[int, str]] = []
+    for start, end in pairwise(sorted({0, len(text), *(edge for mark in marks for edge in mark[:2])})):
+        active = [(stop, name) for stop, name in active + opening[start] if stop > start]
+        html, classes = escape(text[start:end]), " ".join(name for _, name in active)
+        parts += [(anchors or {}).get(start, ""), f'<mark class="{classes}">{html}</mark>' if active else html]
+    return "".join(parts)

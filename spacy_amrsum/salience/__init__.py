@@ -1,0 +1,1 @@
+"""Which words and sentences of a topic matter: phrases, their weights, queries and clusters."""

@@ -1,0 +1,1 @@
+"""Choosing what a summary says: candidates, the objective, its constraints and the decoders."""

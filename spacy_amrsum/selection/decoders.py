@@ -1,0 +1,124 @@
+"""Budgeted maximum coverage: choose options so that the concepts covered, each once, weigh the most."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from spacy_amrsum.salience.phrases import Floats, Ints
+
+
+class Option(NamedTuple):
+    group: int
+    """At most one option of a group is chosen."""
+    cost: int
+    concepts: Collection[int]
+    bonus: float = 0.0
+    claims: Collection[int] = ()
+    """Two options that share a claim are not both chosen."""
+
+
+class Solution(NamedTuple):
+    chosen: list[int]
+    value: float
+    cost: int
+
+
+class CoverageDecoder(Protocol):
+    def __call__(self, options: Sequence[Option], weights: Floats, budget: int) -> list[Solution]:
+        """Solutions within the budget, the best first."""
+
+
+def value_of(options: Sequence[Option], weights: Floats) -> float:
+    covered = {concept for option in options for concept in option.concepts}
+    return float(weights[list(covered)].sum()) + sum(option.bonus for option in options)
+
+
+@dataclass(frozen=True)
+class BeamDecoder:
+    """A knapsack over the groups that keeps the best few selections of every length."""
+
+    width: int = 4
+    most_states: int = 400
+
+    def __call__(self, options: Sequence[Option], weights: Floats, budget: int) -> list[Solution]:
+        groups: dict[int, list[int]] = defaultdict(list)
+        for index, option in enumerate(options):
+            if option.cost <= budget:
+                groups[option.group].append(index)
+        # A claim is a concept that is ruinous to cover twice. Only what two groups share needs tracking.
+        items = {
+            i: {*options[i].concepts, *(~claim for claim in options[i].claims)} for m in groups.values() for i in m
+        }
+        unions = [set().union(*(items[index] for index in members)) for members in groups.values()]
+        shared = [item for item, count in Counter(item for union in unions for item in union).items() if count > 1]
+        column = {item: place for place, item in enumerate(shared)}
+        forfeits = np.array([weights[item] if item >= 0 else 1e6 for item in shared], dtype=np.float32)
+        step = max(1, -(-budget * self.width // self.most_states))
+        width = max(self.width, self.most_states // (2 * budget + 2)) if budget < 30 else self.width
+
+        covered = np.zeros((1, len(shared)), dtype=bool)
+        values: Floats = np.zeros(1)
+        costs: Ints = np.zeros(1, dtype=np.int64)
+        history = []
+        listed = weights.tolist()
+        for members, union in zip(groups.values(), unions, strict=True):
+            tracked = [item for item in union if item in column]
+            columns = np.array([column[item] for item in tracked], dtype=np.int64)
+            # The first row stands for taking nothing from the group.
+            has = np.array(
+                [[False] * len(tracked)] + [[item in items[i] for item in tracked] for i in members], dtype=bool
+            )
+            alone = [0.0] + [sum([listed[c] for c in options[i].concepts]) + options[i].bonus for i in members]
+            lost = covered[:, columns].astype(np.float32) @ (has * forfeits[columns]).T
+            new_values = (values[:, None] + alone - lost).ravel()
+            new_costs: Ints = (costs[:, None] + np.array([0, *(options[i].cost for i in members)])).ravel()
+            live = np.flatnonzero((new_costs <= budget) & (new_values > -1e5))
+            bins = -(-new_costs[live] // step)
+            order = np.lexsort((-new_values[live], bins))
+            kept = live[order[np.arange(len(order)) - np.searchsorted(bins[order], bins[order]) < width]]
+            parents, picks = np.divmod(kept, len(has))
+            covered = covered[parents]
+            covered[:, columns] |= has[picks]
+            values, costs = new_values[kept], new_costs[kept]
+            history.append((parents, np.array([-1, *members])[picks]))
+
+        states = best = np.argsort(-values, kind="stable")
+        trail = np.full((len(best), len(history)), -1)
+        for place, (parents, picked) in enumerate(reversed(history)):
+            trail[:, place], states = picked[states], parents[states]
+        return [
+            Solution(sorted(row[row >= 0].tolist()), float(values[s]), int(costs[s]))
+            for row, s in zip(trail, best, strict=True)
+        ]
+
+
+@dataclass(frozen=True)
+class ExactDecoder:
+    """The same problem as an integer program. At the node limit it gives the best solution so far."""
+
+    node_limit: int = 200
+
+    def __call__(self, options: Sequence[Option], weights: Floats, budget: int) -> list[Solution]:
+        from spacy_amrsum.selection.solver import Program
+
+        program = Program(self.node_limit)
+        picks = [program.flag(option.bonus) for option in options]
+        program.at_most(budget, [(pick, option.cost) for pick, option in zip(picks, options, strict=True)])
+        holders, rivals = defaultdict(list), defaultdict(list)
+        for pick, option in zip(picks, options, strict=True):
+            for concept in option.concepts:
+                holders[concept].append(pick)
+            for key in [("group", option.group), *(("claim", claim) for claim in option.claims)]:
+                rivals[key].append(pick)
+        for group in rivals.values():
+            program.at_most(1, [(pick, 1) for pick in group])
+        for concept, group in holders.items():
+            program.at_most(0, [(program.number(1, float(weights[concept])), 1), *((pick, -1) for pick in group)])
+        found = BeamDecoder()(options, weights, budget)
+        if (chosen := program.solve(picks)) is not None:
+            taken = [options[index] for index in chosen]
+            found.append(Solution(chosen, value_of(taken, weights), sum(option.cost for option in taken)))
+        return sorted(found, key=lambda solution: -solution.value)

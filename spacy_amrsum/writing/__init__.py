@@ -1,0 +1,1 @@
+"""Turning the chosen candidates into a text with citations."""

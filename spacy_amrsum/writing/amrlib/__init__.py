@@ -1,0 +1,1 @@
+"""A realizer that paraphrases with one of amrlib's generators, and checks what it writes."""

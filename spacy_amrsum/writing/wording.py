@@ -1,0 +1,158 @@
+"""Applying edits to a sentence, and mending its commas, spaces and capitals."""
+
+from collections.abc import Mapping, Sequence
+
+from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.selection.draft import Edit, Piece
+from spacy_amrsum.text.boundaries import CLOSERS, TERMINALS
+from spacy_amrsum.text.scripts import is_unspaced
+from spacy_amrsum.text.sentences import Sentence
+
+_TIGHT = frozenset([",", ".", ";", ":", "!", "?", ")", "'s", "’s"])
+_MAY_BE_SET_OFF = frozenset(
+    "appos relcl acl advcl prep parataxis conj cc ccomp npadvmod advmod amod intj dep xcomp".split()
+)
+# Sources differ in their quotation marks, and a summary should not.
+_PLAIN_MARKS = str.maketrans("“”‘’", "\"\"''")
+
+
+def whole(index: int, sentence: Sentence, lang: str = "en") -> list[Piece]:
+    texts = sentence.words.texts
+    if lang == "en":
+        texts = [text if text.isascii() else text.translate(_PLAIN_MARKS) for text in texts]
+    pieces = [Piece(index, word, *pair) for word, pair in enumerate(zip(texts, sentence.words.spaces, strict=True))]
+    # A list item or a line of a transcript would run into the next sentence.
+    return _finished(pieces) if texts[-1][-1].isalnum() and not is_unspaced(texts[-1]) else pieces
+
+
+def added(text: str) -> Piece:
+    return Piece(-1, -1, text, True)
+
+
+def dropped_words(edits: Sequence[Edit]) -> set[int]:
+    return {word for edit in edits for word in range(edit.start, edit.end)}
+
+
+class Wording:
+    def __init__(self, parsed: Mapping[int, Parsed]) -> None:
+        self.parsed = parsed
+        self._pieces = {index: whole(index, sentence.sentence) for index, sentence in parsed.items()}
+        self._set_off: dict[int, list[tuple[int, range, bool, bool]]] = {}
+
+    def __call__(self, index: int, edits: Sequence[Edit]) -> list[Piece]:
+        own = self._pieces[index]
+        if not edits:
+            return own
+        dropped = dropped_words(edits)
+        written: list[Piece] = []
+        at = 0
+        for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+            _append(written, own[at : edit.start] if at < edit.start else [])
+            at = max(at, edit.end)
+            if edit.donor >= 0:
+                opens = not written
+                if (edit.start == 0 and not opens) or (edit.start == edit.end == 0):
+                    own = [self._uncapitalized(own[0]), *own[1:]]
+                _append(written, self._taken(edit))
+            elif edit.kind == "aside" and written and self._needs_comma(index, dropped, written[-1], at):
+                _append(written, [added(",")])
+        _append(written, own[at:])
+        return _finished(written)
+
+    def _taken(self, edit: Edit) -> list[Piece]:
+        donor = self._pieces[edit.donor]
+        pieces = [added(text) for text in edit.before]
+        for word in edit.taken:
+            piece = self._uncapitalized(donor[word]) if word == 0 else donor[word]
+            if pieces and pieces[-1].word == word - 1 >= 0:
+                pieces.append(piece)
+            else:
+                _append(pieces, [piece])
+        _append(pieces, [added(text) for text in edit.after])
+        return pieces
+
+    def _uncapitalized(self, piece: Piece) -> Piece:
+        sentence = self.parsed[piece.sentence]
+        is_name = (
+            sentence.tags[0].startswith("NNP")
+            or sentence.ents[0] not in ("O", "B-CARDINAL")
+            or not piece.text.istitle()
+        )
+        is_name |= sentence.deps[0] in ("compound", "nmod") and sentence.texts[1].istitle()
+        return piece if is_name and sentence.tags[0] != "DT" else piece._replace(text=piece.text.lower())
+
+    def _needs_comma(self, index: int, dropped: set[int], left: Piece, right: int) -> bool:
+        """Whether a phrase that stays had its comma at the gap."""
+        for head, phrase, before, after in self._phrases_set_off(index):
+            if head not in dropped:
+                kept = [word for word in phrase if word not in dropped]
+                is_last = left.word == kept[-1] or (left.word == phrase.stop and not left.text[0].isalnum())
+                ends_here = left.sentence == index and is_last and phrase.stop <= right
+                if (after and ends_here) or (before and kept[0] == right):
+                    return True
+        return False
+
+    def _phrases_set_off(self, index: int) -> list[tuple[int, range, bool, bool]]:
+        """Each phrase that has commas of its own: its head, its words, and on which sides."""
+        if index not in self._set_off:
+            sentence, found = self.parsed[index], []
+            texts = [*sentence.texts, ""]
+            for head, dep in enumerate(sentence.deps):
+                if dep in _MAY_BE_SET_OFF and (phrase := sentence.phrase(head)):
+                    fronted = head < sentence.heads[head]
+                    before = texts[phrase.start - 1] == "," and not (fronted and dep in ("advmod", "amod"))
+                    after = texts[phrase.stop] == "," and (fronted or (before and dep not in ("conj", "cc", "ccomp")))
+                    if dep in ("conj", "cc"):  # two nouns need no comma between them
+                        owner = sentence.heads[head]
+                        before &= (
+                            sentence.tags[owner].startswith("VB")
+                            or sentence.deps[owner] == "conj"
+                            or sentence.lowers[phrase.start - 1 + (dep == "cc")] not in ("and", "or")
+                        )
+                    if dep == "prep" and not fronted:
+                        # The comma before a plain "in ..." closes the phrase before it.
+                        before = after = before and sentence.lowers[phrase.start] in (
+                            "according",
+                            "including",
+                            "such",
+                            "with",
+                            "despite",
+                        )
+                    if before or after:
+                        found.append((head, phrase, before and dep not in ("ccomp", "xcomp"), after))
+            self._set_off[index] = found
+        return self._set_off[index]
+
+
+def _append(written: list[Piece], pieces: list[Piece]) -> None:
+    """Join two runs of words that were not neighbours."""
+    if not pieces:
+        return
+    first = pieces[0].text
+    if not written:
+        written += pieces[first == "," :]
+        return
+    if written[-1].text in (",", "—", "–") and first in (",", ".", ";", ":", "!", ")", "—"):
+        written.pop()
+    if first == "." and len(pieces) == 1 and [piece.text for piece in written[-2:]] == [",", '"']:
+        return  # the quotation's comma becomes the stop
+    if written and written[-1].text.endswith(".") and first == "." and len(pieces) == 1:
+        return  # an abbreviation's stop ends the sentence too
+    if written:
+        last = written[-1]
+        written[-1] = last._replace(space=first not in _TIGHT and last.text != "(")
+    written += pieces
+
+
+def _finished(written: list[Piece]) -> list[Piece]:
+    closing = len(written) - 1
+    while closing and written[closing].text in CLOSERS - {")", "]"}:
+        closing -= 1
+    if written[closing].text == ",":
+        written[closing] = Piece(-1, -1, ".", written[closing].space)
+    elif written[closing].text[-1] not in TERMINALS:
+        written[-1] = written[-1]._replace(space=False)
+        written.append(added("."))
+    if written[0].text.islower():
+        written[0] = written[0]._replace(text=written[0].text[0].title() + written[0].text[1:])
+    return written
