@@ -93,7 +93,7 @@ class Workspace:
             "logits": logits.astype("<f4"),
             "pull": factors.astype("<f2"),
         }
-        self.set(salience={name: column.tobytes() for name, column in arrays.items()})
+        self.set(salience={name: column.tobytes() for name, column in columns.items()})
 
     def salience(self) -> tuple[Floats, Floats]:
         """Each phrase's log odds of being in a summary, and the query's pull on it."""
