@@ -65,7 +65,7 @@ class AmrlibParser(EmbeddedParser):
             parses.append(own._replace(graph=checked) if checked else StandIn(*own))
         return parses
 
-    def update(self, examples: Sequence[Annotated], learn_rate: float) -> float:
+    def update(self, examples: Sequence[Annotated], learn_rate: float, drop: float) -> float:
         raise AmrsumError("an amrlib parser is trained by `spacy project run amrlib`, not by `spacy train`")
 
 

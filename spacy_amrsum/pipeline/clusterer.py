@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import mean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
@@ -15,7 +15,7 @@ from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.salience import model as salience
 from spacy_amrsum.salience.clustering import Clusters, RatedSentences, Similarity
 from spacy_amrsum.salience.networks import sigmoid
-from spacy_amrsum.salience.phrases import Phrases
+from spacy_amrsum.salience.phrases import Floats, Phrases
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.text.store import stored
 from spacy_amrsum.text.topic import Topic
@@ -24,6 +24,18 @@ from spacy_amrsum.writing.clarity import Clarity
 Selector = Callable[[RatedSentences, Similarity, int], Clusters]
 _FILE = "salience.safetensors"
 _SHIPPED = {"en": "clusterer", "vi": "clusterer_vi"}
+
+
+class Clustering(NamedTuple):
+    """What the clusterer predicts for one topic."""
+
+    logits: Floats
+    query_factors: Floats
+    weights: Floats
+    """With the two above, one value for each phrase."""
+    clusters: Clusters
+    budget: Budget
+    notes: list[str]
 
 
 class SentenceClusterer(TrainableStage):
@@ -41,19 +53,20 @@ class SentenceClusterer(TrainableStage):
         lang: str,
         background: bool,
     ) -> None:
-        super().__init__(name, weights)
+        self.salience = salience.SalienceModel(background)
+        super().__init__(name, self.salience.network, weights)
         self.shipped = _SHIPPED.get(lang, "clusterer_neutral")
         self.selector, self.similarity, self.seed = selector, similarity, seed
         self.budget, self.query = budget, query
-        self.salience = salience.SalienceModel(background)
-        self.model = self.salience.network
-        self._lessons: dict[str, salience.TrainingRows] = {}
+        self._training_rows: dict[str, salience.TrainingRows] = {}
 
-    def __call__(self, doc: Doc, budget: Budget | None = None, query: str | None = None) -> Doc:
+    def predict(self, docs: Iterable[Doc], budget: Budget | None = None, query: str | None = None) -> list[Clustering]:
         """A budget or query given here comes first, then the topic's own, then the component's."""
         self.ready()
-        work = Workspace.of(doc)
-        own, phrases, topic = stored(doc), work.phrases, work.topic
+        return [self._cluster(Workspace.of(doc), budget, query) for doc in docs]
+
+    def _cluster(self, work: Workspace, budget: Budget | None, query: str | None) -> Clustering:
+        own, phrases, topic = stored(work.doc), work.phrases, work.topic
         budget = budget or (Budget(**own["budget"]) if "budget" in own else self.budget)
         query = next((text for text in (query, own.get("query"), self.query) if text is not None), "").strip()
         logits = self.salience.logits(phrases)
@@ -64,39 +77,48 @@ class SentenceClusterer(TrainableStage):
             else []
         )
         notes += _about_the_text(topic)
-        work.set_salience(logits, np.ones(len(phrases)) if factors is None else factors)
-        weights = salience.phrase_weights(phrases, *work.salience())
+        # At the precision that a Doc stores, so that the later stages work from the same weights as this one.
+        logits = logits.astype(np.float32).astype(float)
+        factors = np.ones(len(phrases)) if factors is None else factors.astype(np.float16).astype(float)
+        weights = salience.phrase_weights(phrases, logits, factors)
         clarity = Clarity(topic)
-        trust = np.array([1 - clarity.of_text(index) for index in range(len(topic.sentences))])
+        clarity_scores = np.array([1 - clarity.of_text(index) for index in range(len(topic.sentences))])
         if budget.keeps_everything:
             clusters = [own_sentences for own_sentences in topic.sentences_of if own_sentences]
         else:
-            rated = RatedSentences(phrases, weights, trust, budget.words(topic.word_count if budget.ratio else 0))
+            rated = RatedSentences(
+                phrases, weights, clarity_scores, budget.words(topic.word_count if budget.ratio else 0)
+            )
             clusters = self.selector(rated, self.similarity, self.seed)
-        work.set(
-            clusters=clusters,
-            clustered_for=budget.given(),
-            notes=notes,
-            sentence_scores=salience.sentence_scores(phrases, weights).round(4).tolist(),
-            context=None,
-            source_graphs=None,
-            summary_graphs=None,
-            summary=None,
-        )
-        return doc
+        return Clustering(logits, factors, weights, clusters, budget, notes)
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Iterable[Clustering]) -> None:
+        for doc, clustering in zip(docs, scores, strict=True):
+            work = Workspace.of(doc)
+            work.set_salience(clustering.logits, clustering.query_factors)
+            work.set(
+                clusters=clustering.clusters,
+                clustered_for=clustering.budget.given(),
+                notes=clustering.notes,
+                sentence_scores=salience.sentence_scores(work.phrases, clustering.weights).round(4).tolist(),
+                context=None,
+                source_graphs=None,
+                summary_graphs=None,
+                summary=None,
+            )
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         if not self.has_weights:
             self.salience.initialize(_supervised(get_examples()))
             self.has_weights = True
 
-    def learn(self, examples: Iterable[Example]) -> float:
-        lessons = []
+    def learn(self, examples: Sequence[Example], drop: float) -> float:
+        batch = []
         for doc, gold in with_gold(examples):
-            if gold.key not in self._lessons and len(phrases := Workspace.of(doc).phrases):
-                self._lessons[gold.key] = self.salience.training_rows(phrases, gold.references, gold.weight)
-            lessons += [self._lessons[gold.key]] if gold.key in self._lessons else []
-        return self.salience.learn(lessons) if lessons else 0.0
+            if gold.key not in self._training_rows and len(phrases := Workspace.of(doc).phrases):
+                self._training_rows[gold.key] = self.salience.training_rows(phrases, gold.references, gold.weight)
+            batch += [self._training_rows[gold.key]] if gold.key in self._training_rows else []
+        return self.salience.learn(batch) if batch else 0.0
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """`salience_fit` is one less the squared error of the predicted shares, over their variance."""

@@ -1,6 +1,6 @@
 """The `amr_graph_extractor` component."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from statistics import mean
 from typing import Any
 
@@ -13,6 +13,7 @@ from spacy_amrsum.pipeline.planners import Planner
 from spacy_amrsum.pipeline.stage import Files, TrainableStage
 from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.salience import networks
+from spacy_amrsum.selection.draft import Plan
 from spacy_amrsum.text.store import pack
 
 _FILE = "planner.safetensors"
@@ -22,28 +23,30 @@ class AmrGraphExtractor(TrainableStage):
     """Scores the source graphs' nodes and edges, and decodes the summary graphs."""
 
     def __init__(self, name: str, planner: Planner, weights: str | None) -> None:
-        super().__init__(name, weights)
-        self.planner, self.model, self.shipped = planner, planner.model, planner.shipped
-        self._lessons: dict[str, Any] = {}
+        super().__init__(name, planner.model, weights)
+        self.planner, self.shipped = planner, planner.shipped
+        self._training_data: dict[str, Any] = {}
 
-    def __call__(self, doc: Doc) -> Doc:
+    def predict(self, docs: Iterable[Doc]) -> list[list[Plan]]:
         self.ready()
-        work = Workspace.of(doc)
-        work.set(summary_graphs=pack(self.planner(work)))
-        return doc
+        return [self.planner(Workspace.of(doc)) for doc in docs]
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Iterable[list[Plan]]) -> None:
+        for doc, plans in zip(docs, scores, strict=True):
+            Workspace.of(doc).set(summary_graphs=pack(plans))
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         if not self.has_weights:
             self.model.initialize()
             self.has_weights = True
 
-    def learn(self, examples: Iterable[Example]) -> float:
-        lessons = []
+    def learn(self, examples: Sequence[Example], drop: float) -> float:
+        batch = []
         for doc, gold in with_gold(examples):
-            if gold.key not in self._lessons:
-                self._lessons[gold.key] = self.planner.lesson(Workspace.of(doc), gold)
-            lessons.append(self._lessons[gold.key])
-        return self.planner.learn(lessons) if lessons else 0.0
+            if gold.key not in self._training_data:
+                self._training_data[gold.key] = self.planner.lesson(Workspace.of(doc), gold)
+            batch.append(self._training_data[gold.key])
+        return self.planner.learn(batch) if batch else 0.0
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         rows = []

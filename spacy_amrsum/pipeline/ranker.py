@@ -1,7 +1,7 @@
 """The `subgraph_ranker` component."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
@@ -9,10 +9,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Optimizer
 
-from spacy_amrsum.pipeline.clusterer import SentenceClusterer
+from spacy_amrsum.pipeline.clusterer import Clustering, SentenceClusterer
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.realizer import extract_sentences, score_summaries, store_summary
-from spacy_amrsum.pipeline.stage import Files, TrainableStage
+from spacy_amrsum.pipeline.stage import Files, TrainableStage, from_folder, into_folder
 from spacy_amrsum.pipeline.workspace import Workspace
 from spacy_amrsum.ranker.candidates import Judge, SentenceGraph
 from spacy_amrsum.ranker.encoders import Wanted
@@ -21,7 +21,12 @@ from spacy_amrsum.salience import model as salience
 from spacy_amrsum.selection.decoders import BeamDecoder
 from spacy_amrsum.text.store import stored
 
-_CLUSTERER = "clusterer/"
+
+class Prediction(NamedTuple):
+    clustering: Clustering | None
+    """From the ranker's own clusterer, if it has one."""
+    ranked: tuple[SentenceGraph, Ranking] | None
+    """None if there is nothing to choose: the topic is empty, or all of it fits."""
 
 
 class SubgraphRanker(TrainableStage):
@@ -37,35 +42,41 @@ class SubgraphRanker(TrainableStage):
         clusterer: SentenceClusterer | None,
     ) -> None:
         """`clusterer` gives the coverage weights. Inside `amr_summarizer`, it has run already."""
-        super().__init__(name, weights)
-        self.ranker, self.model, self.rank, self.clusterer = ranker, ranker.thinc, rank, clusterer
+        super().__init__(name, ranker.thinc, weights)
+        self.ranker, self.rank, self.clusterer = ranker, rank, clusterer
         self.shipped = "ranker_vi" if lang == "vi" else "ranker"
-        self._lessons: dict[str, tuple[SentenceGraph, Judge]] = {}
+        self._training_data: dict[str, tuple[SentenceGraph, Judge]] = {}
 
-    def __call__(self, doc: Doc) -> Doc:
-        self.process([doc])
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 8) -> Iterator[Doc]:
-        return self.in_batches(stream, batch_size)
-
-    def process(self, docs: Sequence[Doc]) -> None:
+    def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
         self.ready()
-        graphs: list[tuple[Doc, SentenceGraph]] = []
-        for doc in docs:
-            work = Workspace.of(self.clusterer(doc) if self.clusterer else doc)
-            if work.budget.keeps_everything or not len(work.phrases):
-                extract_sentences(doc, BeamDecoder(), "ranker")
-            else:
-                graphs.append((doc, self.graph_of(work)))
-        if graphs:
-            batch = [Wanted(doc, graph.topic, graph.sentences) for doc, graph in graphs]
-            for (doc, graph), ranking in zip(graphs, self.ranker.rank(batch, [g for _, g in graphs]), strict=True):
-                self._store(Workspace.of(doc), graph, ranking)
+        clusterings = self.clusterer.predict(docs) if self.clusterer else [None] * len(docs)
+        graphs: dict[int, SentenceGraph] = {}
+        for place, (doc, clustering) in enumerate(zip(docs, clusterings, strict=True)):
+            work = Workspace.of(doc)
+            if len(work.phrases) and not (clustering or work).budget.keeps_everything:
+                graphs[place] = self.graph_of(work, clustering)
+        batch = [Wanted(docs[place], graph.topic, graph.sentences) for place, graph in graphs.items()]
+        rankings = self.ranker.rank(batch, list(graphs.values())) if graphs else []
+        ranked = {place: (graphs[place], ranking) for place, ranking in zip(graphs, rankings, strict=True)}
+        return [Prediction(clustering, ranked.get(place)) for place, clustering in enumerate(clusterings)]
 
-    def graph_of(self, work: Workspace) -> SentenceGraph:
+    def set_annotations(self, docs: Iterable[Doc], scores: Iterable[Prediction]) -> None:
+        for doc, (clustering, ranked) in zip(docs, scores, strict=True):
+            if self.clusterer and clustering:
+                self.clusterer.set_annotations([doc], [clustering])
+            if ranked:
+                self._store(Workspace.of(doc), *ranked)
+            else:
+                extract_sentences(doc, BeamDecoder(), "ranker")
+
+    def graph_of(self, work: Workspace, clustering: Clustering | None = None) -> SentenceGraph:
+        """Without a clustering, from the one that the Doc holds."""
+        coverage = self.ranker.settings.coverage
+        if clustering:
+            pool = [index for cluster in clustering.clusters for index in cluster]
+            return SentenceGraph(work.phrases, clustering.weights, pool, clustering.budget, coverage)
         weights = salience.phrase_weights(work.phrases, *work.salience())
-        return SentenceGraph(work.phrases, weights, work.pool(self.name), work.budget, self.ranker.settings.coverage)
+        return SentenceGraph(work.phrases, weights, work.pool(self.name), work.budget, coverage)
 
     def _store(self, work: Workspace, graph: SentenceGraph, ranking: Ranking) -> None:
         scores = np.zeros(len(graph.topic.sentences))
@@ -83,20 +94,20 @@ class SubgraphRanker(TrainableStage):
             self.ranker.start(width)
             self.has_weights = True
 
-    def learn(self, examples: Iterable[Example]) -> float:
-        batch, lessons = [], []
+    def learn(self, examples: Sequence[Example], drop: float) -> float:
+        batch, targets = [], []
         for doc, gold in with_gold(examples):
-            if gold.key not in self._lessons:
+            if gold.key not in self._training_data:
                 assert self.clusterer
                 self.clusterer.ready()
                 work = Workspace.of(doc)
                 with self.clusterer.salience.as_unseen(work.phrases, gold.references):
                     self.clusterer(doc)
                 graph = self.graph_of(work)
-                self._lessons[gold.key] = graph, Judge(graph, gold.references)
-            lessons.append(self._lessons[gold.key])
-            batch.append(Wanted(doc, lessons[-1][0].topic, lessons[-1][0].sentences))
-        return self.ranker.learn(batch, lessons) if lessons else 0.0
+                self._training_data[gold.key] = graph, Judge(graph, gold.references)
+            targets.append(self._training_data[gold.key])
+            batch.append(Wanted(doc, targets[-1][0].topic, targets[-1][0].sentences))
+        return self.ranker.learn(batch, targets, drop) if targets else 0.0
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.ranker.finish_update(sgd)
@@ -107,10 +118,9 @@ class SubgraphRanker(TrainableStage):
     def dump(self) -> Files:
         # The shipped coverage weights need no second copy.
         own = self.clusterer.to_files() if self.clusterer and not self.clusterer.is_shipped else {}
-        return self.ranker.to_files() | {_CLUSTERER + name: data for name, data in own.items()}
+        return self.ranker.to_files() | into_folder("clusterer", own)
 
     def restore(self, files: Files) -> None:
         self.ranker.from_files(files)
-        own = {name.removeprefix(_CLUSTERER): data for name, data in files.items() if name.startswith(_CLUSTERER)}
-        if own and self.clusterer:
-            self.clusterer.from_files(own)
+        if self.clusterer:
+            self.clusterer.from_files(from_folder("clusterer", files))

@@ -1,16 +1,25 @@
-"""What the components share: weights that load on first use, and saving them as plain files."""
+"""What the components add to spaCy's `Pipe` and `TrainablePipe`.
 
-from collections.abc import Iterable, Iterator, Sequence
+They keep spaCy's contract, and differ from its own components in three ways:
+
+- One Doc's error does not lose the other Docs of its batch.
+- A component can start from trained weights, which it reads on first use. A saved pipeline brings its own, so the
+  configured ones are then never read.
+- Weights are plain files, because Thinc's own format unpickles torch layers. Each folder's manifest lists what was
+  saved there, so nothing that an earlier save left behind is loaded.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from threading import Lock
 from typing import Any, Self
 
 import srsly
-from spacy.pipeline import Pipe
+from spacy.pipeline import Pipe, TrainablePipe
 from spacy.tokens import Doc
-from spacy.training import Example
+from spacy.training import Example, validate_examples
 from spacy.util import minibatch
-from thinc.api import Optimizer
+from thinc.api import Model, Optimizer, set_dropout_rate
 
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.pipeline.workspace import TOPICS_AT_ONCE
@@ -21,19 +30,14 @@ _MANIFEST = "format.json"
 _LOADING = Lock()
 
 Files = dict[str, bytes]
+"""Contents by relative path."""
 
 
 class Stage(Pipe):
-    """Subclasses give `shipped`, `dump` and `restore` if they have weights."""
+    """A component that `amr_summarizer` can run on a batch of Docs."""
 
-    shipped = ""
-    """The folder of the default weights, under `SHIPPED`."""
-
-    def __init__(self, name: str, weights: str | None = None) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.has_weights = weights is not None
-        self._unread = weights
-        self.is_shipped = weights == "default"
 
     def process(self, docs: Sequence[Doc]) -> None:
         """Annotate the Docs in place. A stage that gains by batches overrides this."""
@@ -56,72 +60,55 @@ class Stage(Pipe):
         else:
             yield from docs
 
-    def dump(self) -> Files:
-        return {}
 
-    def restore(self, files: Files) -> None:
-        """Take the weights that `dump` gave."""
+class SavedStage(Stage):
+    """spaCy's four methods of serialization, for a stage that gives `to_files` and `from_files`.
 
-    def load(self) -> None:
-        """Read the configured weights, unless a saved pipeline has brought its own."""
-        with _LOADING:
-            if self._unread is not None:
-                self._set(read_files(weights_folder(self._unread, self.shipped)))
+    `exclude` takes "model" for all the weights, and the name of an inner stage for that stage's. There is no "vocab"
+    or "cfg" to leave out: the stages add nothing to the vocabulary, and their settings are in the pipeline's config.
+    """
 
-    def ready(self) -> None:
-        self.load()
-        if not self.has_weights:
-            raise AmrsumError(f"{self.name} has no weights: train it, or set weights to 'default' or a folder")
+    def to_files(self, exclude: Collection[str] = ()) -> Files:
+        raise NotImplementedError
 
-    def _set(self, files: Files) -> None:
-        if _MANIFEST in files and srsly.json_loads(files[_MANIFEST])["format"] > FORMAT:
-            raise AmrsumError(f"{self.name} was saved by a later spacy-amrsum: upgrade to open it")
-        weights = {name: data for name, data in files.items() if name != _MANIFEST}
-        try:
-            if weights:
-                self.restore(weights)
-        except KeyError as error:
-            raise AmrsumError(
-                f"these are not weights for {self.name} as it is configured: {error} is missing"
-            ) from error
-        self.has_weights, self._unread = bool(weights), None
-
-    def to_files(self) -> Files:
-        self.load()
-        return with_manifest(self.dump() if self.has_weights else {})
-
-    def from_files(self, files: Files) -> Self:
-        self._set(files)
-        self.is_shipped = False
-        return self
+    def from_files(self, files: Files, exclude: Collection[str] = ()) -> Self:
+        """Weights that are excluded, or were not saved, stay as they are."""
+        raise NotImplementedError
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return bytes(srsly.msgpack_dumps(self.to_files()))
+        return bytes(srsly.msgpack_dumps(self.to_files(set(exclude))))
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        return self.from_files(srsly.msgpack_loads(data))
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        return self.from_files(srsly.msgpack_loads(bytes_data), set(exclude))
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        write_files(Path(path), self.to_files())
+        write_files(Path(path), self.to_files(set(exclude)))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self.from_files(read_files(Path(path)))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _blank, (type(self),), vars(self)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        return self.from_files(read_files(Path(path)), set(exclude))
 
 
-class TrainableStage(Stage):
-    """Subclasses give `learn`, and the Thinc `model` that spaCy's optimizer updates, if they have one."""
+class TrainableStage(SavedStage, TrainablePipe):
+    """Subclasses give spaCy's `predict`, `set_annotations` and `initialize`, and our `learn`, `dump` and `restore`."""
 
-    is_trainable = True
-    model: Any
+    shipped = ""
+    """The folder of the default weights, under `SHIPPED`."""
 
-    def learn(self, examples: Iterable[Example]) -> float:
-        """Take in one batch, and return its loss."""
+    def __init__(self, name: str, model: Model[Any, Any] | None, weights: str | None) -> None:
+        """`weights` is "default", a folder, or None for a stage that is yet to be trained."""
+        TrainablePipe.__init__(self, None, model, name)
+        self.has_weights = weights is not None
+        self.is_shipped = weights == "default"
+        self._unread_weights = weights
+
+    def process(self, docs: Sequence[Doc]) -> None:
+        self.set_annotations(docs, self.predict(docs))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = TOPICS_AT_ONCE) -> Iterator[Doc]:
+        return self.in_batches(stream, batch_size)
+
+    def learn(self, examples: Sequence[Example], drop: float) -> float:
+        """Add one batch's gradient to the model, and return its loss. Thinc's layers have `drop` set already."""
         raise NotImplementedError
 
     def update(
@@ -132,40 +119,114 @@ class TrainableStage(Stage):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
+        """As spaCy's, whose own would pass Docs to the model. Ours read features that are worked out from them."""
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
         self.ready()
         self.is_shipped = False
+        if self.model is not None:
+            set_dropout_rate(self.model, drop)
         losses = {} if losses is None else losses
-        losses[self.name] = losses.get(self.name, 0.0) + self.learn(examples)
-        if sgd and self.model is not None:
+        losses[self.name] = losses.get(self.name, 0.0) + self.learn(examples, drop)
+        if sgd:
             self.finish_update(sgd)
         return losses
 
-    def finish_update(self, sgd: Optimizer) -> None:
-        self.model.finish_update(sgd)
+    def dump(self) -> Files:
+        """The weights."""
+        raise NotImplementedError
 
+    def restore(self, files: Files) -> None:
+        """Take the weights that `dump` gave."""
+        raise NotImplementedError
 
-def _blank(cls: type[Stage]) -> Stage:
-    stage: Stage = cls.__new__(cls)
-    return stage
+    def ready(self) -> None:
+        """Have weights to work with, or say that there are none."""
+        self._read_configured_weights()
+        if not self.has_weights:
+            raise AmrsumError(f"{self.name} has no weights: train it, or set weights to 'default' or a folder")
+
+    def _read_configured_weights(self) -> None:
+        with _LOADING:
+            if self._unread_weights is not None:
+                files = read_files(weights_folder(self._unread_weights, self.shipped))
+                self.has_weights, self._unread_weights = self._take(files), None
+
+    def _take(self, files: Files) -> bool:
+        """Restore the weights among the files. False if there are none."""
+        if _MANIFEST in files and srsly.json_loads(files[_MANIFEST])["format"] > FORMAT:
+            raise AmrsumError(f"{self.name} was saved by a later spacy-amrsum: upgrade to open it")
+        weights = {name: data for name, data in files.items() if name != _MANIFEST}
+        try:
+            if weights:
+                self.restore(weights)
+        except KeyError as error:
+            raise AmrsumError(
+                f"these are not weights for {self.name} as it is configured: {error} is missing"
+            ) from error
+        return bool(weights)
+
+    def to_files(self, exclude: Collection[str] = ()) -> Files:
+        if "model" in exclude:
+            return with_manifest({})
+        self._read_configured_weights()
+        return with_manifest(without_folders(self.dump(), exclude) if self.has_weights else {})
+
+    def from_files(self, files: Files, exclude: Collection[str] = ()) -> Self:
+        if "model" not in exclude and self._take(without_folders(files, exclude)):
+            self.has_weights, self.is_shipped, self._unread_weights = True, False, None
+        return self
 
 
 def weights_folder(weights: str, shipped: str) -> Path:
     return SHIPPED / shipped if weights == "default" else Path(weights)
 
 
+def into_folder(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": data for name, data in files.items()}
+
+
+def from_folder(folder: str, files: Files) -> Files:
+    return {name.removeprefix(f"{folder}/"): data for name, data in files.items() if name.startswith(f"{folder}/")}
+
+
+def without_folders(files: Files, folders: Collection[str]) -> Files:
+    return {name: data for name, data in files.items() if not any(name.startswith(f"{own}/") for own in folders)}
+
+
 def with_manifest(files: Files) -> Files:
-    return {_MANIFEST: srsly.json_dumps({"format": FORMAT}).encode(), **files}
+    """An inner stage's folder is one entry. It has a manifest of its own, so a user can swap it for another."""
+    entries = sorted({name.partition("/")[0] for name in files})
+    return {_MANIFEST: srsly.json_dumps({"format": FORMAT, "entries": entries}).encode(), **files}
+
+
+def _saved_paths(folder: Path, unlisted: bool) -> Iterator[Path]:
+    """The files that the manifests list. Those of 0.2.0 and before have no list: `unlisted` takes all of theirs."""
+    try:
+        entries = srsly.read_json(folder / _MANIFEST)["entries"]
+    except (ValueError, KeyError, TypeError):
+        entries = None
+    for path in sorted(folder.iterdir()):
+        if unlisted if entries is None else path.name in (_MANIFEST, *entries):
+            yield from _saved_paths(path, unlisted) if path.is_dir() else [path]
 
 
 def read_files(folder: Path) -> Files:
     if not (folder / _MANIFEST).is_file():
         raise AmrsumError(f"{folder} holds no weights: it has no {_MANIFEST}")
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()
-    }
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in _saved_paths(folder, unlisted=True)}
 
 
 def write_files(folder: Path, files: Files) -> None:
+    """Also deletes what the last save listed and this one lacks. Any other file may be the user's, and stays."""
+    folder = folder.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    stale = set(_saved_paths(folder, unlisted=False)) - {folder / name for name in files}
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
+    for path in stale:
+        if path.resolve() == path:  # what a link leads to is not this pipeline's
+            path.unlink()
+            if not any(path.parent.iterdir()):
+                path.parent.rmdir()

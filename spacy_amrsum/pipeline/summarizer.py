@@ -1,6 +1,6 @@
 """The `amr_summarizer` component: a method's stages as one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, Self
 
 from spacy.tokens import Doc
@@ -9,7 +9,7 @@ from spacy.training import Example
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.pipeline.clusterer import SentenceClusterer
 from spacy_amrsum.pipeline.realizer import extract_sentences, score_summaries
-from spacy_amrsum.pipeline.stage import Files, Stage
+from spacy_amrsum.pipeline.stage import Files, SavedStage, Stage, from_folder, into_folder, with_manifest
 from spacy_amrsum.selection.decoders import CoverageDecoder
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.summary.types import Summary
@@ -30,7 +30,7 @@ def resolve_method(method: str, lang: str) -> str:
     return method if method != "auto" else "amr" if lang == "en" else "extractive"
 
 
-class AmrSummarizer(Stage):
+class AmrSummarizer(SavedStage):
     def __init__(self, name: str, method: str, stages: dict[str, Stage], decoder: CoverageDecoder) -> None:
         """`stages` are the method's, named as in the config. `decoder` serves the extractive method."""
         super().__init__(name)
@@ -48,7 +48,7 @@ class AmrSummarizer(Stage):
         assert isinstance(clusterer, SentenceClusterer)
         for doc in docs:
             self._set_aside_anothers(doc)
-            clusterer(doc, budget, query)
+            clusterer.set_annotations([doc], clusterer.predict([doc], budget, query))
             if self.method == "extractive":
                 extract_sentences(doc, self.decoder)
         for stage in rest:
@@ -86,18 +86,18 @@ class AmrSummarizer(Stage):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return score_summaries(examples)
 
-    def load(self) -> None:
-        for stage in self.stages.values():
-            stage.load()
-
-    def to_files(self) -> Files:
-        inner = {
-            f"{name}/{file}": data for name, stage in self.stages.items() for file, data in stage.to_files().items()
+    def _saved_stages(self, exclude: Collection[str]) -> dict[str, SavedStage]:
+        return {
+            name: stage for name, stage in self.stages.items() if isinstance(stage, SavedStage) and name not in exclude
         }
-        return super().to_files() | inner
 
-    def from_files(self, files: Files) -> Self:
-        for name, stage in self.stages.items():
-            if own := {file.partition("/")[2]: data for file, data in files.items() if file.startswith(f"{name}/")}:
-                stage.from_files(own)
+    def to_files(self, exclude: Collection[str] = ()) -> Files:
+        files: Files = {}
+        for name, stage in self._saved_stages(exclude).items():
+            files |= into_folder(name, stage.to_files(exclude))
+        return with_manifest(files)
+
+    def from_files(self, files: Files, exclude: Collection[str] = ()) -> Self:
+        for name, stage in self._saved_stages(exclude).items():
+            stage.from_files(from_folder(name, files), exclude)
         return self

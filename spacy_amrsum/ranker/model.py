@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cosine_similarity
 from torch.nn.utils.rnn import pad_sequence
 
+from spacy_amrsum.amr.parser.dropout import dropout_rate
 from spacy_amrsum.amr.parser.storage import pack, unpack
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.ranker import losses
@@ -84,9 +85,13 @@ class RankerModel:
         scores = self._score(encoded, graphs, candidates)[1] if any(candidates) else [torch.zeros(0)] * len(graphs)
         return list(map(Ranking, chances, candidates, [own.tolist() for own in scores]))
 
-    def learn(self, batch: Sequence[Wanted], lessons: Sequence[tuple[SentenceGraph, Judge]]) -> float:
+    def learn(self, batch: Sequence[Wanted], lessons: Sequence[tuple[SentenceGraph, Judge]], drop: float) -> float:
         """Add the gradient, and return the loss."""
         self.network.train()
+        with dropout_rate(self.network, drop):
+            return self._backpropagate(batch, lessons)
+
+    def _backpropagate(self, batch: Sequence[Wanted], lessons: Sequence[tuple[SentenceGraph, Judge]]) -> float:
         graphs = [graph for graph, _ in lessons]
         array, backprop = self.encoder(batch, True)
         vectors = xp2torch(array, requires_grad=True)

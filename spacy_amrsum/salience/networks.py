@@ -1,10 +1,11 @@
 """The small Thinc networks of the planners, and their weights as safetensors."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from safetensors.numpy import load, save
-from thinc.api import Linear, Model, Relu, chain, zero_init
+from thinc.api import Dropout, Linear, Model, Relu, chain, zero_init
 
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.salience.phrases import Floats
@@ -13,9 +14,12 @@ Network = Model[Any, Any]
 
 
 def mlp(inputs: int, *hidden: int) -> Network:
-    """Rows of features to one number each. Untrained, it gives 0."""
+    """Rows of features to one number each. Untrained, it gives 0. Dropout is off until training sets a rate."""
     widths = [inputs, *hidden]
-    layers = [Relu(nO=out, nI=width) for width, out in zip(widths, hidden, strict=False)]
+    layers: list[Network] = []
+    for width, out in pairwise(widths):
+        # Relu's own `dropout` would nest the layers, and so renumber the saved parameters.
+        layers += [Relu(nO=out, nI=width), Dropout()]
     last: Network = Linear(nO=1, nI=widths[-1], init_W=zero_init)
     return chain(*layers, last) if layers else last
 

@@ -103,11 +103,12 @@ class EmbeddedParser:
         lexicon, _ = learn_lexicon(Lexicon(), examples)
         self._training, self._stale = (lexicon, Learner(Network(lexicon.inventory(), Sizes()))), True
 
-    def update(self, examples: Sequence[Annotated], learn_rate: float) -> float:
+    def update(self, examples: Sequence[Annotated], learn_rate: float, drop: float) -> float:
         with needs_extra("train"):
             import torch
 
             from spacy_amrsum.amr.parser.align import align
+            from spacy_amrsum.amr.parser.dropout import dropout_rate
             from spacy_amrsum.amr.parser.export import restore
             from spacy_amrsum.amr.parser.learn import Corpus, Learner
             from spacy_amrsum.amr.parser.targets import encode
@@ -119,7 +120,9 @@ class EmbeddedParser:
         everything = torch.arange(len(examples))
         batch = corpus.batch(everything)
         self._stale = True
-        return float(sum(learner.step(batch, corpus.targets(learner.network, batch, everything), learn_rate).values()))
+        with dropout_rate(learner.network, drop):
+            losses = learner.step(batch, corpus.targets(learner.network, batch, everything), learn_rate)
+        return float(sum(losses.values()))
 
 
 def _windows(sentence: Tokens) -> Iterator[Tokens]:
