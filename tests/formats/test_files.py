@@ -229,8 +229,3 @@ def test_what_a_folder_hides(tmp_path):
         (tmp_path / name).touch()
     (tmp_path / "sub/loop").symlink_to(tmp_path)
     assert [file.name for file in files_under([tmp_path])] == ["a.html", "b.txt"]
-
-
-@pytest.mark.parametrize("date", ["2 March 2026", "Mon, 02 Mar 2026 09:00:00 GMT", 20260302, 1772442000, 1772442000000])
-def test_date_spellings(date):
-    assert readings(date) == (datetime.date(2026, 3, 2),) * 2

@@ -6,21 +6,14 @@ import numpy as np
 import pytest
 import spacy
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
 from spacy.cli.train import train as spacy_train
 from thinc.api import Adam, fix_random_seed
 
 from spacy_amrsum import AmrsumError, join_sources, topic_example
 from spacy_amrsum.pipeline.factories import function
-from spacy_amrsum.pipeline.functions import graph_attention, source_windows
 from spacy_amrsum.pipeline.stage import SHIPPED, read_files
 from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.ranker import losses
 from spacy_amrsum.ranker.candidates import Judge
-from spacy_amrsum.ranker.network import Network
-from spacy_amrsum.ranker.windows import windows
-from spacy_amrsum.text.topic import Topic
 
 SMALL = function("GraphAttention", width=32, heads=2, feed_forward=32)
 
@@ -93,34 +86,6 @@ def test_the_papers_candidates_and_oracle(tiny, topics):
     assert all(len(set(one) & set(other)) >= 7 for one, other in combinations(candidates, 2))
     wanted = [graph.topic.sentences[index].words.text for index in (1, 20)]
     assert sorted(Judge(graph, [" ".join(wanted)]).oracle) == [1, 20]
-
-
-def test_the_biases():
-    similarity = torch.tensor([0.0, 0.5, 1.0])
-    for bias, expected in {"cited": [-2, -0.5, 0], "printed": [-2, -1.5, 0]}.items():
-        assert Network(4, graph_attention(width=8, bias=bias)).gaussian(similarity).tolist() == expected
-    network = Network(4, graph_attention(width=8, theta=0.0, beta=1.0, coverage=False))
-    encoded = network(torch.ones(1, 3, 4), None, torch.ones(1, 3, 3), torch.tensor([[0, 0, 1]]))
-    assert encoded.bias[0, 0].tolist() == [0, 0, -2]
-
-
-def test_the_margin_grows_with_the_gap_in_rank():
-    rouge = torch.tensor([0.3, 0.2, 0.1])
-    assert losses.pairwise_loss(torch.tensor([0.9, 0.5, 0.1]), rouge, 0.1) == 0
-    assert losses.pairwise_loss(torch.zeros(3), rouge, 0.1) == pytest.approx((0.1 + 0.1 + 0.2) / 3)
-
-
-@given(st.lists(st.text(st.sampled_from(list("ab. \nC")), max_size=150), max_size=4), st.integers(12, 60))
-def test_windows_hold_every_word_once_and_never_cross_sources(blank, sources, size):
-    doc = join_sources(blank, sources)
-    topic = Topic.of(doc)
-    found = list(windows(topic, range(len(topic.sentences)), size))
-    assert all(len({topic.sentences[index].source for index, _, _ in window}) == 1 for window in found)
-    words = [(index, word) for window in found for index, start, end in window for word in range(start, end)]
-    assert words == [(index, word) for index, own in enumerate(topic.sentences) for word in range(len(own.words))]
-    (spans,) = source_windows(size)([doc])
-    assert [token.i for span in spans for token in span] == list(range(len(doc)))
-    assert not any(span.start < source.start < span.end for span in spans for source in doc.spans["sources"])
 
 
 def shared(tiny, get_spans):

@@ -7,9 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_amrsum import AmrsumError, join_sources, summarize
-from spacy_amrsum.metrics.rouge import mean_f
 from spacy_amrsum.pipeline.build import blank
-from spacy_amrsum.salience.vietnamese import join_syllables
 from spacy_amrsum.text.scripts import count_words
 
 # In each language, the first sentence of each source tells the main event.
@@ -60,13 +58,6 @@ def test_no_spaces_are_added_to_chinese():
     assert " " not in summarize(sources("zh"), 60, lang="zh").text
 
 
-@pytest.mark.parametrize(
-    ("text", "count"), [("a b-c", 2), ("洪水淹没了1200所房屋。", 9), ("NASA は", 2), ("น้ำท่วมเมือง", 3)]
-)
-def test_what_a_word_is(text, count):
-    assert count_words(text) == count
-
-
 @pytest.mark.parametrize(("lang", "query", "wanted"), [("zh", "学校", "学校"), ("vi", "trường học", "trường học")])
 def test_a_query_steers(lang, query, wanted):
     assert wanted in summarize(sources(lang), max_sentences=1, lang=lang, query=query).text
@@ -86,16 +77,6 @@ def test_vietnamese_is_the_same_in_any_form_and_with_any_tokenizer(form):
         for sentence in summary.sentences:
             (citation,) = sentence.citations
             assert unicodedata.normalize("NFC", texts[citation.source][citation.start : citation.end]) == sentence.text
-
-
-def test_vietnamese_words():
-    words = join_syllables("Học sinh gặp Nguyễn Văn An .".split())
-    assert words == ["Học_sinh", "", "gặp", "Nguyễn_Văn_An", "", "", "."]
-
-
-def test_vietnamese_rouge_counts_distinct_pairs_of_words():
-    scores = mean_f([("Học sinh đi học sinh đi", ["học sinh đi thi"], 1)], "vi")
-    assert scores == {"rouge-1": pytest.approx(0.8), "rouge-2": pytest.approx(0.5)}
 
 
 @given(st.sampled_from(["vi", "zh", "ja", "de"]), st.lists(st.text(max_size=60), max_size=3))

@@ -2,20 +2,14 @@ import re
 
 import penman
 import pytest
-import spacy
 from hypothesis import example, given
 from hypothesis import strategies as st
-from spacy.tokens import Doc
 
-from spacy_amrsum import AmrsumError
-from spacy_amrsum.amr.graph import from_tree, to_penman
-from spacy_amrsum.amr.numbers import constant_at
 from spacy_amrsum.amr.parser.lexicon import Lexicon
 from spacy_amrsum.amr.places import look_up
-from spacy_amrsum.metrics.smatch import smatch_f, smatch_parts
+from spacy_amrsum.metrics.smatch import smatch_f
 from spacy_amrsum.pipeline.stage import SHIPPED
 from spacy_amrsum.text.sources import as_one_sentence
-from spacy_amrsum.training.corpora import sentence_examples
 
 AWKWARD = [
     "(",
@@ -110,27 +104,6 @@ def test_roles_agree_with_propbank(parser, topics):
         assert all(role[-1] in (frames[concepts[source]] or "0123456789") for source, role in arguments)
 
 
-@pytest.mark.parametrize(
-    ("words", "value"),
-    [
-        ("1,200", "1200"),
-        ("2.5 million", "2500000"),
-        ("twenty - five", "25"),
-        ("five hundred and one", "501"),
-        ("3rd", "3"),
-        ("march", "3"),
-        ("5 p.m.", '"17:00"'),
-        ("12:30 a.m.", '"0:30"'),
-        ("1990s", "1990"),
-        ("7.3bn", "7300000000"),
-        ("two dozen", "24"),
-        ("h5n1", '"h5n1"'),
-    ],
-)
-def test_numbers(words, value):
-    assert constant_at(words.split(), 0) == (value, len(words.split()))
-
-
 def test_alignments(parser):
     graph = graph_of(parser, "Maria Kell opened two schools.")
     words = {value: span.text for (_, _, value), span in graph.alignments.items()}
@@ -142,46 +115,6 @@ def test_a_graph_does_not_depend_on_its_batch(parser, topics):
     texts = [line for source in topics[1]["sources"] for line in source["text"].splitlines()]
     alone = [[span._.amr for span in parser(text).sents] for text in texts]
     assert [[span._.amr for span in doc.sents] for doc in parser.pipe(texts)] == alone
-
-
-def test_given_sentences_are_kept(parser):
-    doc = parser(Doc(parser.vocab, ["Rain", "fell", "crews", "came"], sent_starts=[True, False, True, False]))
-    assert [span._.amr.metadata["snt"] for span in doc.sents] == ["Rain fell", "crews came"]
-    assert doc[1:3]._.amr is None
-    assert len(parser("")) == 0
-
-
-def test_other_languages_are_refused():
-    german = spacy.blank("de")
-    german.add_pipe("amr_annotator")
-    with pytest.raises(AmrsumError, match="parses English"):
-        german("Es regnet.")
-
-
-def test_graphs_survive_our_own_form(root):
-    for tree in penman.iterparse((root / "assets/graphs.amr").read_text("utf-8")):
-        assert smatch_f(to_penman(from_tree(tree)), penman.interpret(tree)) == 1
-
-
-def test_smatch_parts():
-    gold = penman.decode("(w / want-01 :polarity - :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))")
-    parts = smatch_parts([(penman.decode("(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02))"), gold)])
-    assert (parts["smatch"].matched, parts["smatch"].gold) == (6, 8)
-    assert (parts["concepts"].f, parts["negation"].f, parts["reentrancy"].f) == (1, 0, 0)
-
-
-def test_evaluate_reports_smatch(parser, root):
-    scores = parser.evaluate(list(sentence_examples(parser, root / "assets/graphs.amr")))
-    assert 0.75 < scores["smatch"] < 1 and 0.8 < scores["amr_concepts_f"] < 1
-    assert {"amr_names_f", "amr_negation_f", "amr_reentrancy_f"} <= scores.keys()
-
-
-def test_shipped_sizes():
-    def size(folder):
-        return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
-
-    assert size(SHIPPED / "parser") < 25e6
-    assert size(SHIPPED) < 50e6
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,51 @@
+import pytest
+
+from spacy_amrsum.training import fit_parser, runs
+from spacy_amrsum.training.prepare_parser import prepare_parser
+from spacy_amrsum.training.read_context import read_context
+
+
+@pytest.fixture(scope="module")
+def prepared(root, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prepared")
+    corpora = [
+        {"graphs": root / "assets/graphs.amr"},
+        {"syntax": root / "assets/syntax.jsonl"},
+        {"topics": root / "assets/topics.jsonl"},
+    ]
+    prepare_parser(corpora, folder, None, None)
+    return folder
+
+
+def test_a_seed_repeats_and_a_stopped_run_resumes(prepared, tmp_path, monkeypatch, capsys):
+    for name in "ab":
+        fit_parser.fit(prepared, tmp_path / name, steps=3, words=200)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+    steps = []
+    step = fit_parser.Learner.step
+
+    def interrupted(*arguments):
+        steps.append(None)
+        if len(steps) == 3:
+            raise KeyboardInterrupt
+        return step(*arguments)
+
+    monkeypatch.setattr(runs, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(fit_parser.Learner, "step", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        fit_parser.fit(prepared, tmp_path / "c", steps=4, words=200)
+    fit_parser.fit(prepared, tmp_path / "c", steps=4, words=200)
+    assert len(steps) == 5 and not (tmp_path / "c.checkpoint").exists()
+
+
+@pytest.mark.parametrize("frozen", [True, False])
+def test_a_teacher_trains_and_teaches(prepared, tiny, tmp_path, frozen):
+    options = {"steps": 3, "words": 150} | ({"context": True} if frozen else {"encoder": tiny["encoder"]})
+    if frozen:
+        read_context(prepared, tiny["encoder"], layers=1, raw_words=200)
+    fit_parser.fit(prepared, tmp_path / "teacher", **options)
+    fit_parser.fit(prepared, tmp_path / "student", teacher=str(tmp_path / "teacher"), **options)
+    teacher, student = (fit_parser.unpack((tmp_path / name).read_bytes()) for name in ("teacher", "student"))
+    assert teacher.keys() - student.keys() and (not frozen or teacher["context.weight"].any())
+    assert "front.words.weight" in student and all(tensor.isfinite().all() for tensor in student.values())
