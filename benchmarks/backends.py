@@ -24,11 +24,11 @@ from spacy_amrsum.formats.topics import to_line
 from spacy_amrsum.metrics.counts import Overlap
 from spacy_amrsum.metrics.rouge import copied_share, mean_f
 from spacy_amrsum.metrics.smatch import smatch_parts
+from spacy_amrsum.pipeline.annotator import count_stand_ins
 from spacy_amrsum.pipeline.build import Recipe, pipeline_for
 from spacy_amrsum.pipeline.factories import function
 from spacy_amrsum.pipeline.reader import sentence_reader
 from spacy_amrsum.text.sources import as_one_sentence
-from spacy_amrsum.text.store import stored
 from spacy_amrsum.training.amr_corpus import read_trees
 from spacy_amrsum.writing.amrlib.generation import tagged
 
@@ -91,7 +91,7 @@ def main(kind: str, directory: str, graphs: Path, corpus: Path, output: Path, li
     docs = through_the_pipeline(kind, pipeline_for(Recipe(**{f"amrlib_{kind}": directory})), topics)
     rows = [{"id": topic["id"], **doc._.summary.to_dict()} for doc, topic in zip(docs, topics, strict=True)]
     if kind == "parser":
-        failed, total = (sum(len(stored(doc).get(key, ())) for doc in docs) for key in ("stand_ins", "parses"))
+        failed, total = map(sum, zip(*map(count_stand_ins, docs), strict=True))
     else:
         failed = sum(int(count) for row in rows for count in re.findall(r"checks on (\d+) of", " ".join(row["notes"])))
         total = sum('"' not in sentence.text for doc in plain for sentence in doc._.summary.sentences)

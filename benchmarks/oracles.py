@@ -6,6 +6,7 @@ python benchmarks/oracles.py TOPICS.jsonl
 """
 
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -16,11 +17,13 @@ import typer
 from spacy_amrsum import join_sources
 from spacy_amrsum.formats.topics import read_corpus
 from spacy_amrsum.metrics.rouge import rouge
-from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.pipeline.state import State
 from spacy_amrsum.salience.model import phrase_weights
 from spacy_amrsum.selection.decoders import BeamDecoder
-from spacy_amrsum.selection.selection import Selection
-from spacy_amrsum.writing.writers import Rewriter, WholeSentences
+from spacy_amrsum.selection.objective import Objective
+from spacy_amrsum.selection.search import select
+from spacy_amrsum.selection.variants import EditedSentences, WholeSentences
+from spacy_amrsum.writing.realize import arrange, write
 
 
 def main(corpus: Path, words: int = 100):
@@ -28,21 +31,25 @@ def main(corpus: Path, words: int = 100):
     nlp.add_pipe("amr_summarizer", config={"max_words": words})
     scores = defaultdict(list)
     for topic in (line.fields for line in read_corpus(corpus)):
-        work = Workspace.of(nlp(join_sources(nlp, topic["sources"])))
-        phrases, pool = work.phrases, work.pool("oracle")
+        state = State.load(nlp(join_sources(nlp, topic["sources"])))
+        phrases, pool = state.phrases, state.pool
         true = phrase_weights(phrases, np.full(len(phrases), np.inf), phrases.shares(topic["references"]))
+        whole, edited, everything = (
+            WholeSentences(state.topic),
+            EditedSentences(state.entities),
+            range(len(phrases.lengths)),
+        )
         stages = {
-            "true weights, all sentences, whole": (WholeSentences(work.topic), range(len(work.topic.sentences))),
-            "true weights, the clusters' sentences, whole": (WholeSentences(work.topic), pool),
-            "true weights, the clusters' sentences, rewritten": (Rewriter(work.entities("oracle")), pool),
+            "true weights, all sentences, whole": (whole, everything, None),
+            "true weights, the clusters' sentences, whole": (whole, pool, None),
+            "true weights, the clusters' sentences, rewritten": (edited, pool, state.entities),
         }
-        texts = {
-            name: " ".join(
-                draft.text for draft, _ in Selection(writer, phrases, true, sentences, work.budget)(BeamDecoder())
-            )
-            for name, (writer, sentences) in stages.items()
-        }
-        for name, text in {**texts, "our weights": work.doc._.summary.text}.items():
+        texts = {}
+        for name, (variants, sentences, entities) in stages.items():
+            arranged = partial(arrange, topic=state.topic, entities=entities)
+            chosen = select(Objective(phrases, true), variants, sentences, state.budget, BeamDecoder(), arranged)
+            texts[name] = " ".join(sentence.text for sentence in write(chosen, state.topic, entities))
+        for name, text in {**texts, "our weights": state.doc._.summary.text}.items():
             scores[name].append(rouge(text, topic["references"], words)["rouge-2"].f)
     for name, values in scores.items():
         print(f"{name}: {100 * mean(values):.2f}")

@@ -17,7 +17,7 @@ from spacy_amrsum.metrics.rouge import mean_f
 from spacy_amrsum.pipeline.build import blank
 from spacy_amrsum.pipeline.functions import graph_attention
 from spacy_amrsum.pipeline.gold import with_gold
-from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.pipeline.state import State
 from spacy_amrsum.ranker.encoders import Wanted
 from spacy_amrsum.training.registered import topic_corpus
 
@@ -30,7 +30,7 @@ def scores(ranker, dev, lang):
     for wanted, graph, references in dev:
         (ranking,) = ranker.rank([wanted], [graph])
         for name, place in {"ranked": ranking.scores.index(max(ranking.scores)), "top": 0}.items():
-            text = " ".join(draft.text for draft, _ in graph.selection.written(ranking.candidates[place]))
+            text = " ".join(sentence.text for sentence in graph.written(ranking.candidates[place]))
             rows[name].append((text, references, None))
     return [100 * mean_f(own, lang)["rouge-2"] for own in rows.values()]
 
@@ -41,7 +41,7 @@ def main(train: Path, dev: Path, lang: str = "vi", seeds: int = 3, steps: int = 
     pipe = nlp.add_pipe("subgraph_ranker", config={"weights": None, "max_sentences": 9, "network": {"coverage": False}})
     examples, held_out = topic_corpus(train)(nlp), []
     for doc, gold in with_gold(topic_corpus(dev)(nlp)):
-        graph = pipe.graph_of(Workspace.of(pipe.clusterer(doc)))
+        graph = pipe.graph_of(State.load(pipe.clusterer(doc)))
         held_out.append((Wanted(doc, graph.topic, graph.sentences), graph, gold.references))
     for theta, bias in ROWS:
         runs = []

@@ -5,28 +5,28 @@ import pytest
 from spacy_amrsum import join_sources, summarize
 from spacy_amrsum.amr.merge import merge
 from spacy_amrsum.facts.figures import report_of
-from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.selection.draft import UNCLEAR, UNSAFE
-from spacy_amrsum.writing.writers import Rewriter
+from spacy_amrsum.pipeline.state import State
+from spacy_amrsum.selection.variants import EditedSentences
+from spacy_amrsum.text.marks import UNCLEAR, UNSAFE
 
 
 @pytest.fixture(scope="module")
 def entities_of(nlp):
-    return lambda *sources: Workspace.of(nlp(join_sources(nlp, sources, ratio=1.0))).entities("test")
+    return lambda *sources: State.load(nlp(join_sources(nlp, sources, ratio=1.0))).entities
 
 
 @pytest.fixture(scope="module")
-def drafts_of(entities_of):
-    def drafts(*sources, sentence=0):
+def candidates_of(entities_of):
+    def candidates(*sources, sentence=0):
         entities = entities_of(*sources)
-        return Rewriter(entities).drafts([sentence], lambda index: [1.0] * entities.parsed[index].size)
+        return EditedSentences(entities).candidates([sentence], lambda index: [1.0] * entities.parsed[index].size)
 
-    return drafts
+    return candidates
 
 
 @pytest.fixture(scope="module")
-def texts_of(drafts_of):
-    return lambda *sources, **options: {draft.text for draft in drafts_of(*sources, **options)}
+def texts_of(candidates_of):
+    return lambda *sources, **options: {candidate.text for candidate in candidates_of(*sources, **options)}
 
 
 @pytest.mark.parametrize(
@@ -129,9 +129,9 @@ def test_a_sure_pronoun_gets_its_name(texts_of):
         "Mr. Owen Pratt visited the shelters.",
     ],
 )
-def test_an_unsure_pronoun_is_never_replaced(drafts_of, before):
-    drafts = drafts_of(f"{before} She promised a new levee for the town.", sentence=1)
-    assert [(draft.text, draft.doubt >= UNCLEAR) for draft in drafts] == [
+def test_an_unsure_pronoun_is_never_replaced(candidates_of, before):
+    candidates = candidates_of(f"{before} She promised a new levee for the town.", sentence=1)
+    assert [(candidate.text, candidate.unclarity >= UNCLEAR) for candidate in candidates] == [
         ("She promised a new levee for the town.", True)
     ]
 
@@ -153,9 +153,9 @@ def test_an_acronym_is_spelled_out_once():
     assert summarize(text, max_sentences=3).text.count("(PSO)") == 1
 
 
-def test_a_surname_of_two_people_is_doubted(drafts_of):
+def test_a_surname_of_two_people_is_unclear(candidates_of):
     text = "Police held Tom van der Berg and Paul van der Berg. Van der Berg is training to be a judge."
-    assert all(draft.doubt > 0.5 for draft in drafts_of(text, sentence=1))
+    assert all(candidate.unclarity > 0.5 for candidate in candidates_of(text, sentence=1))
 
 
 def test_no_dash_is_left_before_a_full_stop(texts_of):
@@ -173,9 +173,10 @@ def test_a_cut_never_makes_the_speaker_an_apposition(texts_of):
     assert texts_of(text) == {text}
 
 
-def test_a_caption_is_unclear(drafts_of):
+def test_a_caption_is_unclear(candidates_of):
     assert all(
-        draft.doubt >= UNCLEAR for draft in drafts_of("Maria Kell arrives at the court in Dunmere on May 2, 2026.")
+        candidate.unclarity >= UNCLEAR
+        for candidate in candidates_of("Maria Kell arrives at the court in Dunmere on May 2, 2026.")
     )
 
 
@@ -191,8 +192,8 @@ def test_a_name_is_full_once_then_short():
 
 
 @pytest.mark.parametrize("text", ['"The board lied to every one of us."', 'The mayor said, "The board lied to us.'])
-def test_a_quotation_needs_its_speaker_and_both_marks(drafts_of, text):
-    assert [draft.doubt for draft in drafts_of(text)] == [UNSAFE]
+def test_a_quotation_needs_its_speaker_and_both_marks(candidates_of, text):
+    assert [candidate.unclarity for candidate in candidates_of(text)] == [UNSAFE]
 
 
 def test_a_title_is_no_given_name(texts_of):
@@ -278,16 +279,18 @@ def test_a_cut_leaves_no_stump(texts_of, sentence, stump):
     assert not any(stump in text for text in texts)
 
 
-def test_an_i_that_is_not_the_writer_is_unclear(drafts_of):
+def test_an_i_that_is_not_the_writer_is_unclear(candidates_of):
     opening = "The river rose. The levee broke. The town flooded. Crews came. "
     said = "I lost my house and two cars in the flood."
-    assert all(draft.doubt >= UNCLEAR for draft in drafts_of(opening + said, "The river fell.", sentence=4))
-    assert all(draft.doubt < UNCLEAR for draft in drafts_of(said, "I saw my street flood."))
+    assert all(
+        candidate.unclarity >= UNCLEAR for candidate in candidates_of(opening + said, "The river fell.", sentence=4)
+    )
+    assert all(candidate.unclarity < UNCLEAR for candidate in candidates_of(said, "I saw my street flood."))
 
 
-def test_a_quotation_does_not_say_who_he_is(drafts_of):
-    drafts = drafts_of('"The mayor ignored every warning about the levee," he said.')
-    assert all(draft.doubt >= UNCLEAR for draft in drafts)
+def test_a_quotation_does_not_say_who_he_is(candidates_of):
+    candidates = candidates_of('"The mayor ignored every warning about the levee," he said.')
+    assert all(candidate.unclarity >= UNCLEAR for candidate in candidates)
 
 
 def test_a_name_is_shortened_across_its_spellings():

@@ -153,7 +153,7 @@ def test_one_docs_error_is_not_its_batchs(topics, expected):
     nlp = pipeline("amr_summarizer")
     nlp.set_error_handler(lambda *arguments: None)
     docs = [join_sources(nlp, topic["sources"]) for topic in topics]
-    docs[1].user_data["spacy_amrsum"]["budget"] = {"max_words": -1}
+    docs[1].user_data["spacy_amrsum"]["requested_budget"] = {"max_words": -1}
     assert [doc._.summary.to_dict() for doc in nlp.pipe(docs)] == expected[::2]
 
 

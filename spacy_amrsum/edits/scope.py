@@ -1,21 +1,11 @@
 """Where in a sentence words can go or come without changing what the rest claims."""
 
-from collections.abc import Iterable
-
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.amr.parser.morphology import NEGATIONS
 from spacy_amrsum.edits import vocabulary
 from spacy_amrsum.edits.vocabulary import is_form_of
-from spacy_amrsum.text.words import DOUBLE_QUOTES
 
 SURE, VERY_SURE = 0.65, 0.75
-_BRACKETS = {"(": ")", "[": "]"}
-
-
-def is_balanced(texts: Iterable[str]) -> bool:
-    joined = "".join(texts)
-    quotes = sum(map(joined.count, DOUBLE_QUOTES))
-    return quotes % 2 == 0 and all(joined.count(a) == joined.count(b) for a, b in _BRACKETS.items())
 
 
 def splits_quotation(sentence: Parsed, start: int, end: int) -> bool:

@@ -1,4 +1,4 @@
-"""The closed classes of English words that the realizer's rules rest on."""
+"""The closed classes of English words that the rules for edits and clarity rest on."""
 
 from spacy_amrsum.amr.parser.morphology import NEGATIONS, lemmas
 

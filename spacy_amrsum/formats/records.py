@@ -173,8 +173,7 @@ def read_docbin(file: Reading) -> list[Record]:
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 
-    from spacy_amrsum.text.sources import Source
-    from spacy_amrsum.text.store import stored
+    from spacy_amrsum.text.sources import sources_of
 
     try:
         docs = list(DocBin(store_user_data=True).from_bytes(file.data).get_docs(Vocab()))
@@ -182,7 +181,7 @@ def read_docbin(file: Reading) -> list[Record]:
         raise AmrsumError(f"{file.name} cannot be read as a spaCy DocBin") from error
     records: list[Record] = []
     for doc in docs:
-        if len(sources := [Source(*source) for source in stored(doc).get("sources", ())]) > 1:
+        if len(sources := sources_of(doc)) > 1:
             text = doc.text
             records += [{"id": source.id, "text": text[source.start : source.end], **source.meta} for source in sources]
         else:

@@ -14,15 +14,15 @@ from thinc.api import Optimizer
 
 from spacy_amrsum.amr.entities import context_needed
 from spacy_amrsum.amr.graph import from_tree
-from spacy_amrsum.amr.parse import Annotated, Parse, Parser, StandIn
+from spacy_amrsum.amr.parse import Annotated, Parse, Parser
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.pipeline.gold import with_penman
-from spacy_amrsum.pipeline.stage import Files, TrainableStage
+from spacy_amrsum.pipeline.stage import TOPICS_AT_ONCE, Files, TrainableStage
+from spacy_amrsum.pipeline.state import CLUSTERER, State
 from spacy_amrsum.pipeline.views import amr_of
-from spacy_amrsum.pipeline.workspace import TOPICS_AT_ONCE, Workspace, add_parses, range_key
 from spacy_amrsum.text.hints import hints_of
 from spacy_amrsum.text.sources import ensure_boundaries
-from spacy_amrsum.text.store import store, stored
+from spacy_amrsum.text.store import stored, stored_parse, stored_parses
 from spacy_amrsum.text.words import Words, read_words
 
 _BATCH_DOCS = 256
@@ -46,56 +46,57 @@ class AmrAnnotator(TrainableStage):
         """What tells this annotator's graphs from another's. The default's is None."""
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = _BATCH_DOCS) -> Iterator[Doc]:
-        for is_topic, docs in groupby(stream, lambda doc: "clusters" in stored(doc)):
+        for is_topic, docs in groupby(stream, lambda doc: "last_stage" in stored(doc)):
             for batch in minibatch(docs, max(min(batch_size, TOPICS_AT_ONCE if is_topic else _BATCH_DOCS), 1)):
                 yield from self._processed(batch)
 
-    def predict(self, docs: Iterable[Doc]) -> list[Parses]:
+    def infer(self, states: Sequence[State]) -> list[Parses]:
         """For each Doc, the parses that it lacks."""
-        return self._predict([(doc, self._to_parse(doc)) for doc in docs])
+        return self._predict(
+            [(s, self._unparsed(s, s.pool) if s.has(CLUSTERER) else _sentences(s.doc)) for s in states]
+        )
 
-    def _to_parse(self, doc: Doc) -> list[Words]:
-        if "clusters" not in stored(doc):
-            return _sentences(doc)
-        work = Workspace.of(doc)
-        if stored(doc).get("parser") != self.signature:
-            return [work.topic.sentences[index].words for index in work.pool(self.name)]
-        return _unparsed(work, work.pool(self.name))[1]
-
-    def set_annotations(self, docs: Sequence[Doc], scores: Iterable[Parses]) -> None:
+    def record(self, states: Sequence[State], predictions: Iterable[Parses]) -> None:
         """The parses show which other sentences explain their names and pronouns. Those are parsed here."""
-        for doc, parses in zip(docs, scores, strict=True):
+        for state, parses in zip(states, predictions, strict=True):
             # Another annotator's graphs are not this one's.
-            if stored(doc).get("parser") != self.signature:
-                store(doc, parser=self.signature, parses=None, stand_ins=None)
-            _store_parses(doc, parses)
-        topics = [Workspace.of(doc) for doc in docs if "clusters" in stored(doc)]
-        for work in topics:
-            work.set(context=sorted(context_needed(work.topic, work.parsed(work.pool(self.name)), hints_of(work.doc))))
-        self._parse([_unparsed(work, stored(work.doc)["context"]) for work in topics])
-        self._report(docs)
+            for key in [key for key, parse in stored_parses(state.doc) if parse.parser != self.signature]:
+                del state.doc.user_data[key]
+            self._store(state, parses)
+        topics = [state for state in states if state.has(CLUSTERER)]
+        for state in topics:
+            state.context = sorted(context_needed(state.topic, state.parsed(state.pool), hints_of(state.doc)))
+        self._parse([(state, self._unparsed(state, state.context)) for state in topics])
+        self._report(states)
 
-    def annotate(self, work: Workspace, sentences: Sequence[int]) -> None:
+    def annotate(self, state: State, sentences: Sequence[int]) -> None:
         """Parse those of a topic's sentences that have no parse yet."""
-        work.set(parser=self.signature)
-        self._parse([_unparsed(work, sentences)])
+        self._parse([(state, self._unparsed(state, sentences))])
 
-    def _parse(self, jobs: Sequence[tuple[Doc, list[Words]]]) -> None:
-        for (doc, _), parses in zip(jobs, self._predict(jobs), strict=True):
-            _store_parses(doc, parses)
+    def _unparsed(self, state: State, sentences: Sequence[int]) -> list[Words]:
+        wanted = (state.topic.sentences[index].words for index in sentences)
+        return [w for w in wanted if not (parse := stored_parse(state.doc, w)) or parse.parser != self.signature]
 
-    def _predict(self, jobs: Sequence[tuple[Doc, list[Words]]]) -> list[Parses]:
-        if other := next((doc.lang_ for doc, _ in jobs if doc.lang_ not in ("en", "")), None):
+    def _parse(self, jobs: Sequence[tuple[State, list[Words]]]) -> None:
+        for (state, _), parses in zip(jobs, self._predict(jobs), strict=True):
+            self._store(state, parses)
+
+    def _predict(self, jobs: Sequence[tuple[State, list[Words]]]) -> list[Parses]:
+        if other := next((state.doc.lang_ for state, _ in jobs if state.doc.lang_ not in ("en", "")), None):
             raise AmrsumError(f"{self.name} parses English, and this pipeline's language is {other!r}")
         self.ready()
         parses = iter(self.parser([words for _, sentences in jobs for words in sentences]))
         return [[(words, next(parses)) for words in sentences] for _, sentences in jobs]
 
-    def _report(self, docs: Sequence[Doc]) -> None:
-        counts = [(len(stored(doc).get("stand_ins", ())), len(stored(doc).get("parses", ()))) for doc in docs]
-        for doc, (failed, total) in zip(docs, counts, strict=True):
-            if failed and "notes" in stored(doc):
-                store(doc, notes=list(dict.fromkeys([*stored(doc)["notes"], stand_in_note(failed, total)])))
+    def _store(self, state: State, parses: Parses) -> None:
+        for words, parse in parses:
+            state.add_parse(words, parse, self.signature)
+
+    def _report(self, states: Sequence[State]) -> None:
+        counts = [count_stand_ins(state.doc) for state in states]
+        for state, (failed, total) in zip(states, counts, strict=True):
+            if failed and state.has(CLUSTERER):
+                state.notes = list(dict.fromkeys([*state.notes, stand_in_note(failed, total)]))
         if sum(failed for failed, _ in counts) > max(_MOSTLY * sum(total for _, total in counts), _CHANCE):
             warnings.warn(
                 "NEARLY ALL OF AMRLIB'S GRAPHS FAILED OUR CHECKS, so the embedded parser's were used: "
@@ -127,7 +128,7 @@ class AmrAnnotator(TrainableStage):
         # A gold graph covers its whole Doc, which spaCy's own reader may have let us split.
         self._parse(
             [
-                (doc, read_words(doc, [(0, len(doc))]))
+                (State.load(doc), read_words(doc, [(0, len(doc))]))
                 for doc, _ in scored
                 if doc.text.strip() and amr_of(doc[:]) is None
             ]
@@ -149,21 +150,16 @@ def stand_in_note(failed: int, total: int) -> str:
     )
 
 
-def _store_parses(doc: Doc, parses: Parses) -> None:
-    add_parses(doc, [words for words, _ in parses], [parse for _, parse in parses])
-    if failed := [range_key(words) for words, parse in parses if isinstance(parse, StandIn)]:
-        store(doc, stand_ins=sorted({*stored(doc).get("stand_ins", ()), *failed}))
+def count_stand_ins(doc: Doc) -> tuple[int, int]:
+    """How many of a Doc's parses stand in for amrlib's, and how many it has."""
+    flags = [parse.is_stand_in for _, parse in stored_parses(doc)]
+    return sum(flags), len(flags)
 
 
 def _sentences(doc: Doc) -> list[Words]:
     ensure_boundaries(doc)
     sentences = read_words(doc, [(span.start, span.end) for span in doc.sents] if len(doc) else [])
     return [words for words in sentences if len(words)]
-
-
-def _unparsed(work: Workspace, sentences: Sequence[int]) -> tuple[Doc, list[Words]]:
-    done = work.parsed(sentences)
-    return work.doc, [work.topic.sentences[index].words for index in sentences if index not in done]
 
 
 def _annotated(examples: Iterable[Example]) -> list[Annotated]:

@@ -6,20 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.stage import Files, TrainableStage
-from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.pipeline.state import CLUSTERER, Salience, State
 from spacy_amrsum.salience import model as salience
 from spacy_amrsum.salience.clustering import Clusters, RatedSentences, Similarity
 from spacy_amrsum.salience.networks import sigmoid
 from spacy_amrsum.salience.phrases import Floats, Phrases
 from spacy_amrsum.summary.budget import Budget
-from spacy_amrsum.text.store import stored
+from spacy_amrsum.text.marks import unclarity_of_marks
 from spacy_amrsum.text.topic import Topic
-from spacy_amrsum.writing.clarity import Clarity
 
 Selector = Callable[[RatedSentences, Similarity, int], Clusters]
 _FILE = "salience.safetensors"
@@ -60,15 +58,17 @@ class SentenceClusterer(TrainableStage):
         self.budget, self.query = budget, query
         self._training_rows: dict[str, salience.TrainingRows] = {}
 
-    def predict(self, docs: Iterable[Doc], budget: Budget | None = None, query: str | None = None) -> list[Clustering]:
+    def infer(
+        self, states: Sequence[State], budget: Budget | None = None, query: str | None = None
+    ) -> list[Clustering]:
         """A budget or query given here comes first, then the topic's own, then the component's."""
         self.ready()
-        return [self._cluster(Workspace.of(doc), budget, query) for doc in docs]
+        return [self._cluster(state, budget, query) for state in states]
 
-    def _cluster(self, work: Workspace, budget: Budget | None, query: str | None) -> Clustering:
-        own, phrases, topic = stored(work.doc), work.phrases, work.topic
-        budget = budget or (Budget(**own["budget"]) if "budget" in own else self.budget)
-        query = next((text for text in (query, own.get("query"), self.query) if text is not None), "").strip()
+    def _cluster(self, state: State, budget: Budget | None, query: str | None) -> Clustering:
+        phrases, topic = state.phrases, state.topic
+        budget = budget or state.requested_budget or self.budget
+        query = next((text for text in (query, state.query, self.query) if text is not None), "").strip()
         logits = self.salience.logits(phrases)
         factors = salience.query_factors(phrases, query) if query and len(phrases) else None
         notes = (
@@ -81,8 +81,7 @@ class SentenceClusterer(TrainableStage):
         logits = logits.astype(np.float32).astype(float)
         factors = np.ones(len(phrases)) if factors is None else factors.astype(np.float16).astype(float)
         weights = salience.phrase_weights(phrases, logits, factors)
-        clarity = Clarity(topic)
-        clarity_scores = np.array([1 - clarity.of_text(index) for index in range(len(topic.sentences))])
+        clarity_scores = np.array([1 - unclarity_of_marks(topic, index) for index in range(len(topic.sentences))])
         if budget.keeps_everything:
             clusters = [own_sentences for own_sentences in topic.sentences_of if own_sentences]
         else:
@@ -92,20 +91,13 @@ class SentenceClusterer(TrainableStage):
             clusters = self.selector(rated, self.similarity, self.seed)
         return Clustering(logits, factors, weights, clusters, budget, notes)
 
-    def set_annotations(self, docs: Iterable[Doc], scores: Iterable[Clustering]) -> None:
-        for doc, clustering in zip(docs, scores, strict=True):
-            work = Workspace.of(doc)
-            work.set_salience(clustering.logits, clustering.query_factors)
-            work.set(
-                clusters=clustering.clusters,
-                clustered_for=clustering.budget.given(),
-                notes=clustering.notes,
-                sentence_scores=salience.sentence_scores(work.phrases, clustering.weights).round(4).tolist(),
-                context=None,
-                source_graphs=None,
-                summary_graphs=None,
-                summary=None,
-            )
+    def record(self, states: Sequence[State], predictions: Iterable[Clustering]) -> None:
+        for state, clustering in zip(states, predictions, strict=True):
+            state.salience = Salience(state.phrases.keys, clustering.logits, clustering.query_factors)
+            state.sentence_scores = salience.sentence_scores(state.phrases, clustering.weights).round(4).tolist()
+            state.clusters, state.budget, state.notes = clustering.clusters, clustering.budget, clustering.notes
+            state.context, state.summary = (), None
+            state.finish(CLUSTERER)
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         if not self.has_weights:
@@ -115,7 +107,7 @@ class SentenceClusterer(TrainableStage):
     def learn(self, examples: Sequence[Example], drop: float) -> float:
         batch = []
         for doc, gold in with_gold(examples):
-            if gold.key not in self._training_rows and len(phrases := Workspace.of(doc).phrases):
+            if gold.key not in self._training_rows and len(phrases := State.load(doc).phrases):
                 self._training_rows[gold.key] = self.salience.training_rows(phrases, gold.references, gold.weight)
             batch += [self._training_rows[gold.key]] if gold.key in self._training_rows else []
         return self.salience.learn(batch) if batch else 0.0
@@ -124,9 +116,11 @@ class SentenceClusterer(TrainableStage):
         """`salience_fit` is one less the squared error of the predicted shares, over their variance."""
         fits = []
         for doc, gold in with_gold(examples):
-            work = Workspace.of(doc)
-            shares = work.phrases.shares(gold.references)
-            fits.append(1 - float(((sigmoid(work.salience()[0]) - shares) ** 2).mean() / max(shares.var(), 1e-9)))
+            state = State.load(doc)
+            shares = state.phrases.shares(gold.references)
+            fits.append(
+                1 - float(((sigmoid(state.phrase_salience()[0]) - shares) ** 2).mean() / max(shares.var(), 1e-9))
+            )
         return {"salience_fit": mean(fits)} if fits else {}
 
     def dump(self) -> Files:
@@ -152,5 +146,5 @@ def _about_the_text(topic: Topic) -> Iterator[str]:
 
 def _supervised(examples: Iterable[Example]) -> Iterator[tuple[Phrases, Sequence[str], float]]:
     for doc, gold in with_gold(examples):
-        if len(phrases := Workspace.of(doc).phrases):
+        if len(phrases := State.load(doc).phrases):
             yield phrases, gold.references, gold.weight

@@ -1,31 +1,33 @@
 """The evidence behind a stored summary, for its report."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from spacy.tokens import Doc
 
-from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.amr.numbers import is_number
 from spacy_amrsum.amr.parser.morphology import NEGATIONS
+from spacy_amrsum.pipeline.state import State
+from spacy_amrsum.report.page import framed, page
 from spacy_amrsum.salience.phrases import Phrases, text_keys
-from spacy_amrsum.selection.draft import Plan
+from spacy_amrsum.selection.candidates import SummaryGraph
 from spacy_amrsum.summary.evidence import Backing, Drawing, Evidence, SourceText
-from spacy_amrsum.text.store import unpack
-from spacy_amrsum.text.topic import Topic
+from spacy_amrsum.summary.types import Summary
 from spacy_amrsum.text.words import text_of
 
 _SHARED_WORDS = 0.6
 _DENIALS = NEGATIONS | {"n’t", "denied", "denies", "false", "không", "chưa"}
 
 
-def evidence_of(doc: Doc, data: Mapping[str, Any]) -> Evidence:
-    """`data` is what the Doc stored when the summary was made."""
-    topic, text = Topic.of(doc), text_of(doc)
-    finder, drawings = _Similar(Phrases(topic)), _drawings(data)
+def report_of(state: State, summary: Summary, is_framed: bool) -> str:
+    """`state` is the one that the summary was made from. A notebook shows the page in a frame."""
+    return (framed if is_framed else page)(summary, _evidence_of(state))
+
+
+def _evidence_of(state: State) -> Evidence:
+    topic, text = state.topic, text_of(state.doc)
+    finder, drawings = _Similar(state.phrases), _drawings(state)
     backings = []
-    for written, _, _, cited in data["summary"]["sentences"]:
+    for written, _, _, cited in state.summary.sentences if state.summary else ():
         source, start, *_ = cited[0]
         base = finder.at[topic.sources[source].start + start]
         backings.append(Backing(finder(written, base, {citation[0] for citation in cited}), drawings(base)))
@@ -74,20 +76,19 @@ def _is_figure(stem: str) -> bool:
     return stem not in ("a", "an", "per", "each", "may") and is_number(stem)
 
 
-def _drawings(data: Mapping[str, Any]) -> Callable[[int], Drawing | None]:
+def _drawings(state: State) -> Callable[[int], Drawing | None]:
     """From a summary sentence's own source sentence to its drawing."""
-    graphs = [SourceGraph.from_plain(row) for row in unpack(data.get("source_graphs", "[]"))]
-    plans: dict[int, Plan] = {}
-    for plan in map(Plan.from_plain, unpack(data.get("summary_graphs", "[]"))):
-        origins = (origin.sentence for node in graphs[plan.cluster].nodes for origin in node.origins)
-        plans |= dict.fromkeys([plan.draft.sentence] if plan.draft else origins, plan)
+    said_by: dict[int, SummaryGraph] = {}
+    for graph in state.summary_graphs:
+        origins = (origin.sentence for node in state.source_graphs[graph.cluster].nodes for origin in node.origins)
+        said_by |= dict.fromkeys(origins if graph.sentence is None else [graph.sentence], graph)
 
     def drawing(sentence: int) -> Drawing | None:
-        if sentence not in plans:
+        if sentence not in said_by:
             return None
-        plan = plans[sentence]
-        nodes, edges = graphs[plan.cluster]
+        said = said_by[sentence]
+        nodes, edges = state.source_graphs[said.cluster]
         links: Sequence[tuple[int, int, str]] = [(edge.source, edge.target, edge.roles[0]) for edge in edges]
-        return Drawing([node.label for node in nodes], links, frozenset(plan.nodes), frozenset(plan.edges))
+        return Drawing([node.label for node in nodes], links, frozenset(said.nodes), frozenset(said.edges))
 
     return drawing

@@ -5,35 +5,36 @@ from statistics import mean
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.planners import Planner
 from spacy_amrsum.pipeline.stage import Files, TrainableStage
-from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.pipeline.state import EXTRACTOR, MERGER, State
 from spacy_amrsum.salience import networks
-from spacy_amrsum.selection.draft import Plan
-from spacy_amrsum.text.store import pack
+from spacy_amrsum.selection.candidates import SummaryGraph
 
 _FILE = "planner.safetensors"
 
 
 class AmrGraphExtractor(TrainableStage):
-    """Scores the source graphs' nodes and edges, and decodes the summary graphs."""
+    """Scores the source graphs' nodes and edges, and decodes the summary graphs. It writes no text."""
 
     def __init__(self, name: str, planner: Planner, weights: str | None) -> None:
         super().__init__(name, planner.model, weights)
         self.planner, self.shipped = planner, planner.shipped
         self._training_data: dict[str, Any] = {}
 
-    def predict(self, docs: Iterable[Doc]) -> list[list[Plan]]:
+    def infer(self, states: Sequence[State]) -> list[list[SummaryGraph]]:
         self.ready()
-        return [self.planner(Workspace.of(doc)) for doc in docs]
+        for state in states:
+            state.require(MERGER, self.name)
+        return [self.planner(state) for state in states]
 
-    def set_annotations(self, docs: Iterable[Doc], scores: Iterable[list[Plan]]) -> None:
-        for doc, plans in zip(docs, scores, strict=True):
-            Workspace.of(doc).set(summary_graphs=pack(plans))
+    def record(self, states: Sequence[State], predictions: Iterable[list[SummaryGraph]]) -> None:
+        for state, graphs in zip(states, predictions, strict=True):
+            state.summary_graphs = graphs
+            state.finish(EXTRACTOR)
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         if not self.has_weights:
@@ -44,15 +45,17 @@ class AmrGraphExtractor(TrainableStage):
         batch = []
         for doc, gold in with_gold(examples):
             if gold.key not in self._training_data:
-                self._training_data[gold.key] = self.planner.lesson(Workspace.of(doc), gold)
+                state = State.load(doc)
+                state.require(MERGER, self.name)
+                self._training_data[gold.key] = self.planner.training_data(state, gold)
             batch.append(self._training_data[gold.key])
         return self.planner.learn(batch) if batch else 0.0
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         rows = []
         for doc, gold in with_gold(examples):
-            work = Workspace.of(doc)
-            rows += self.planner.score(work, work.plans(self.name), gold)
+            state = State.load(doc)
+            rows += self.planner.score(state, state.summary_graphs, gold)
         return {name: mean(row[name] for row in rows) for name in (rows[0] if rows else ())}
 
     def dump(self) -> Files:

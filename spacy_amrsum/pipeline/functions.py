@@ -88,9 +88,11 @@ def coverage_planner(decoder: Any = None, relation_share: float = 0.9, compress:
 
 @_registered("TreePlanner")
 def tree_planner(decoder: Any = None, loss: Any = None, events: list[str] | None = None) -> Any:
-    from spacy_amrsum.pipeline.tree_planner import TreePlanner
+    from spacy_amrsum.paper.planner import TreePlanner
+    from spacy_amrsum.pipeline.tree_planner import PaperPlanner
 
-    return TreePlanner(decoder or tree_decoder(), loss or ramp_loss(), {event.lower() for event in events or ()})
+    lowered = {event.lower() for event in events or ()}
+    return PaperPlanner(TreePlanner(decoder or tree_decoder(), loss or ramp_loss(), lowered))
 
 
 @_registered("PerceptronLoss")

@@ -1,5 +1,6 @@
 """What a training Example knows that prediction must not: it lives in the reference Doc alone."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from spacy.training import Example
 
 from spacy_amrsum.amr.graph import Graph
 from spacy_amrsum.text.sources import as_one_sentence
-from spacy_amrsum.text.store import pack, store, stored, unpack
+from spacy_amrsum.text.store import store, stored, to_json
 from spacy_amrsum.text.words import text_of
 
 
@@ -34,14 +35,14 @@ def topic_example(
     """An Example for training or evaluating on a topic that `join_sources` made."""
     reference = doc.copy()
     key = sha256("\0".join([text_of(doc), *references]).encode()).hexdigest()
-    store(reference, gold=pack(Gold(key, references, weight, relations, graphs)))
+    store(reference, gold=to_json(Gold(key, references, weight, relations, graphs)))
     return Example(doc, reference)
 
 
 def with_gold(examples: Iterable[Example]) -> Iterator[tuple[Doc, Gold]]:
     for example in examples:
-        if packed := stored(example.reference).get("gold"):
-            *fields, graphs = unpack(packed)
+        if plain := stored(example.reference).get("gold"):
+            *fields, graphs = json.loads(plain)
             yield example.predicted, Gold._make([*fields, [Graph.from_plain(graph) for graph in graphs]])
 
 

@@ -1,11 +1,10 @@
 """The `amr_graph_merger` component."""
 
-from spacy.tokens import Doc
+from collections.abc import Sequence
 
 from spacy_amrsum.amr.merge import merge
 from spacy_amrsum.pipeline.stage import Stage
-from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.text.store import pack
+from spacy_amrsum.pipeline.state import CLUSTERER, MERGER, State
 
 
 class AmrGraphMerger(Stage):
@@ -15,12 +14,12 @@ class AmrGraphMerger(Stage):
         super().__init__(name)
         self.careful = careful
 
-    def __call__(self, doc: Doc) -> Doc:
-        work = Workspace.of(doc)
-        entities = work.entities(self.name)
-        graphs = [
-            merge((entities.parsed[index] for index in cluster), entities, self.careful)
-            for cluster in work.get("clusters", self.name)
-        ]
-        work.set(source_graphs=pack(graphs), summary_graphs=None)
-        return doc
+    def run(self, states: Sequence[State]) -> None:
+        for state in states:
+            state.require(CLUSTERER, self.name)
+            entities = state.entities
+            state.source_graphs = [
+                merge((entities.parsed[index] for index in cluster), entities, self.careful)
+                for cluster in state.clusters
+            ]
+            state.finish(MERGER)

@@ -1,39 +1,41 @@
 """What `amr_graph_extractor` needs of a planner, and the default one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
 
-from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.metrics.rouge import rouge
 from spacy_amrsum.pipeline.gold import Gold
-from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.pipeline.realizer import from_source_words
+from spacy_amrsum.pipeline.state import State
 from spacy_amrsum.salience import model as salience
 from spacy_amrsum.salience import networks
 from spacy_amrsum.selection import graph_features
+from spacy_amrsum.selection.candidates import SummaryGraph
 from spacy_amrsum.selection.decoders import CoverageDecoder
-from spacy_amrsum.selection.draft import Draft, Plan
 from spacy_amrsum.selection.graph_features import GraphConcepts
-from spacy_amrsum.selection.selection import Selection
-from spacy_amrsum.writing.writers import Rewriter
-
-NAME = "amr_graph_extractor"
+from spacy_amrsum.selection.objective import Objective
+from spacy_amrsum.selection.search import select
+from spacy_amrsum.selection.variants import EditedSentences
+from spacy_amrsum.writing.realize import arrange
 
 
 class Planner(Protocol):
     shipped: str
     model: networks.Network
 
-    def __call__(self, work: Workspace) -> list[Plan]: ...
+    def __call__(self, state: State) -> list[SummaryGraph]: ...
 
-    def lesson(self, work: Workspace, gold: Gold) -> Any:
+    def training_data(self, state: State, gold: Gold) -> Any:
         """All that `learn` needs of one topic. It is worked out once."""
 
-    def learn(self, lessons: Sequence[Any]) -> float:
+    def learn(self, batch: Sequence[Any]) -> float:
         """Add the gradient to the model, and return the loss."""
 
-    def score(self, work: Workspace, plans: Sequence[Plan], gold: Gold) -> list[dict[str, float]]:
+    def score(self, state: State, graphs: Sequence[SummaryGraph], gold: Gold) -> list[dict[str, float]]:
         """Rows of scores, to be averaged over the corpus."""
 
 
@@ -46,15 +48,24 @@ class CoveragePlanner:
         self.decoder, self.relation_share, self.compress, self.fuse = decoder, relation_share, compress, fuse
         self.model = networks.mlp(graph_features.WIDTH, 32)
 
-    def _concepts(self, work: Workspace, graphs: Sequence[SourceGraph]) -> GraphConcepts:
-        return GraphConcepts(work.phrases, work.salience()[0], work.entities(NAME).parsed, graphs)
-
-    def __call__(self, work: Workspace) -> list[Plan]:
-        graphs, phrases = work.source_graphs(NAME), work.phrases
-        if not graphs or not len(phrases):
+    def __call__(self, state: State) -> list[SummaryGraph]:
+        if not state.source_graphs or not len(state.phrases):
             return []
-        concepts = self._concepts(work, graphs)
-        logits, factors = work.salience()
+        variants = EditedSentences(state.entities, self.compress, self.fuse)
+        arranged = partial(arrange, topic=state.topic, entities=state.entities)
+        chosen = select(self.objective(state), variants, state.pool, state.budget, self.decoder, arranged)
+        cluster_of = {index: number for number, cluster in enumerate(state.clusters) for index in cluster}
+        graphs = []
+        for candidate, prominence, score in chosen:
+            cluster = cluster_of[candidate.sentence]
+            nodes, edges = candidate.subgraph(state.source_graphs[cluster])
+            graphs.append(SummaryGraph(cluster, nodes, edges, score, candidate.sentence, candidate.edits, prominence))
+        return graphs
+
+    def objective(self, state: State) -> Objective:
+        """The network corrects the clusterer's logits by what the graphs show, and weighs their relations."""
+        phrases, concepts = state.phrases, _concepts(state)
+        logits, factors = state.phrase_salience()
         refined = concepts.offsets + networks.predict(self.model, concepts.features)
         logits[concepts.numbers[~concepts.is_relation]] = refined[~concepts.is_relation]
         relations = (
@@ -63,32 +74,25 @@ class CoveragePlanner:
             * factors[phrases.find(concepts.relation_keys >> 31)]
         )
         weights = np.concatenate([salience.phrase_weights(phrases, logits, factors, for_graphs=True), relations])
-        writer = Rewriter(work.entities(NAME), self.compress, self.fuse)
-        chosen = Selection(writer, phrases, weights, work.pool(NAME), work.budget, concepts.relations)(self.decoder)
-        cluster_of = {index: number for number, cluster in enumerate(work.get("clusters", NAME)) for index in cluster}
-        return [_plan(cluster_of[draft.sentence], graphs, draft, score) for draft, score in chosen]
+        return Objective(phrases, weights, concepts.relations)
 
-    def lesson(self, work: Workspace, gold: Gold) -> tuple[Any, ...]:
-        concepts = self._concepts(work, work.source_graphs(NAME))
-        found = np.sort(np.array(gold.relations, dtype=np.int64))
-        counts = np.searchsorted(found, concepts.relation_keys, "right") - np.searchsorted(
-            found, concepts.relation_keys
-        )
-        shares = np.concatenate([work.phrases.shares(gold.references), counts / len(gold.references)])[concepts.numbers]
+    def training_data(self, state: State, gold: Gold) -> tuple[Any, ...]:
+        concepts = _concepts(state)
+        found, keys = np.sort(np.array(gold.relations, dtype=np.int64)), concepts.relation_keys
+        counts = np.searchsorted(found, keys, "right") - np.searchsorted(found, keys)
+        all_shares = np.concatenate([state.phrases.shares(gold.references), counts / len(gold.references)])
+        shares = all_shares[concepts.numbers]
         return concepts.features, concepts.offsets, shares, np.full(len(shares), gold.weight)
 
-    def learn(self, lessons: Sequence[tuple[Any, ...]]) -> float:
-        return networks.learn_shares(self.model, *(np.concatenate(column) for column in zip(*lessons, strict=True)))
+    def learn(self, batch: Sequence[tuple[Any, ...]]) -> float:
+        return networks.learn_shares(self.model, *(np.concatenate(column) for column in zip(*batch, strict=True)))
 
-    def score(self, work: Workspace, plans: Sequence[Plan], gold: Gold) -> list[dict[str, float]]:
-        text = " ".join(plan.draft.text for plan in plans if plan.draft)
-        return [{"plan_rouge_2": rouge(text, gold.references, work.budget.words(work.topic.word_count))["rouge-2"].f}]
+    def score(self, state: State, graphs: Sequence[SummaryGraph], gold: Gold) -> list[dict[str, float]]:
+        planned = replace(state, summary_graphs=graphs)
+        text = " ".join(sentence.text for sentence in from_source_words(planned).sentences)
+        words = planned.budget.words(planned.topic.word_count)
+        return [{"plan_rouge_2": rouge(text, gold.references, words)["rouge-2"].f}]
 
 
-def _plan(cluster: int, graphs: Sequence[SourceGraph], draft: Draft, score: float) -> Plan:
-    said = {(piece.sentence, piece.word) for piece in draft.pieces}
-    said |= {(draft.sentence, edit.shared[0]) for edit in draft.edits if edit.kind == "name"}
-    graph = graphs[cluster]
-    nodes = [n for n, node in enumerate(graph.nodes) if any((o.sentence, o.start) in said for o in node.origins)]
-    edges = [n for n, edge in enumerate(graph.edges) if any({(s, a), (s, b)} <= said for s, a, b in edge.origins)]
-    return Plan(cluster, nodes, edges, score, draft)
+def _concepts(state: State) -> GraphConcepts:
+    return GraphConcepts(state.phrases, state.phrase_salience()[0], state.entities.parsed, state.source_graphs)

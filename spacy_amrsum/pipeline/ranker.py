@@ -5,21 +5,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Optimizer
 
 from spacy_amrsum.pipeline.clusterer import Clustering, SentenceClusterer
 from spacy_amrsum.pipeline.gold import with_gold
-from spacy_amrsum.pipeline.realizer import extract_sentences, score_summaries, store_summary
+from spacy_amrsum.pipeline.realizer import Realized, extract_sentences, score_summaries, set_summary
 from spacy_amrsum.pipeline.stage import Files, TrainableStage, from_folder, into_folder
-from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.pipeline.state import CLUSTERER, State
 from spacy_amrsum.ranker.candidates import Judge, SentenceGraph
 from spacy_amrsum.ranker.encoders import Wanted
 from spacy_amrsum.ranker.model import RankerModel, Ranking
 from spacy_amrsum.salience import model as salience
 from spacy_amrsum.selection.decoders import BeamDecoder
-from spacy_amrsum.text.store import stored
 
 
 class Prediction(NamedTuple):
@@ -47,46 +45,46 @@ class SubgraphRanker(TrainableStage):
         self.shipped = "ranker_vi" if lang == "vi" else "ranker"
         self._training_data: dict[str, tuple[SentenceGraph, Judge]] = {}
 
-    def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
+    def infer(self, states: Sequence[State]) -> list[Prediction]:
         self.ready()
-        clusterings = self.clusterer.predict(docs) if self.clusterer else [None] * len(docs)
+        clusterings = self.clusterer.infer(states) if self.clusterer else [None] * len(states)
         graphs: dict[int, SentenceGraph] = {}
-        for place, (doc, clustering) in enumerate(zip(docs, clusterings, strict=True)):
-            work = Workspace.of(doc)
-            if len(work.phrases) and not (clustering or work).budget.keeps_everything:
-                graphs[place] = self.graph_of(work, clustering)
-        batch = [Wanted(docs[place], graph.topic, graph.sentences) for place, graph in graphs.items()]
+        for place, (state, clustering) in enumerate(zip(states, clusterings, strict=True)):
+            if len(state.phrases) and not (clustering or state).budget.keeps_everything:
+                graphs[place] = self.graph_of(state, clustering)
+        batch = [Wanted(states[place].doc, graph.topic, graph.sentences) for place, graph in graphs.items()]
         rankings = self.ranker.rank(batch, list(graphs.values())) if graphs else []
         ranked = {place: (graphs[place], ranking) for place, ranking in zip(graphs, rankings, strict=True)}
         return [Prediction(clustering, ranked.get(place)) for place, clustering in enumerate(clusterings)]
 
-    def set_annotations(self, docs: Iterable[Doc], scores: Iterable[Prediction]) -> None:
-        for doc, (clustering, ranked) in zip(docs, scores, strict=True):
+    def record(self, states: Sequence[State], predictions: Iterable[Prediction]) -> None:
+        for state, (clustering, ranked) in zip(states, predictions, strict=True):
             if self.clusterer and clustering:
-                self.clusterer.set_annotations([doc], [clustering])
+                self.clusterer.record([state], [clustering])
             if ranked:
-                self._store(Workspace.of(doc), *ranked)
+                self._store(state, *ranked)
             else:
-                extract_sentences(doc, BeamDecoder(), "ranker")
+                extract_sentences(state, BeamDecoder(), "ranker")
 
-    def graph_of(self, work: Workspace, clustering: Clustering | None = None) -> SentenceGraph:
-        """Without a clustering, from the one that the Doc holds."""
+    def graph_of(self, state: State, clustering: Clustering | None = None) -> SentenceGraph:
+        """Without a clustering, from the one that the state holds."""
         coverage = self.ranker.settings.coverage
         if clustering:
             pool = [index for cluster in clustering.clusters for index in cluster]
-            return SentenceGraph(work.phrases, clustering.weights, pool, clustering.budget, coverage)
-        weights = salience.phrase_weights(work.phrases, *work.salience())
-        return SentenceGraph(work.phrases, weights, work.pool(self.name), work.budget, coverage)
+            return SentenceGraph(state.phrases, clustering.weights, pool, clustering.budget, coverage)
+        state.require(CLUSTERER, self.name)
+        weights = salience.phrase_weights(state.phrases, *state.phrase_salience())
+        return SentenceGraph(state.phrases, weights, state.pool, state.budget, coverage)
 
-    def _store(self, work: Workspace, graph: SentenceGraph, ranking: Ranking) -> None:
+    def _store(self, state: State, graph: SentenceGraph, ranking: Ranking) -> None:
         scores = np.zeros(len(graph.topic.sentences))
         scores[graph.sentences] = ranking.chances / max(float(ranking.chances.max()), 1e-12)
-        notes = list(stored(work.doc)["notes"])
+        notes = list(state.notes)
         if len(graph.sentences) < len(scores):
             notes.append(f"the ranker read the {len(graph.sentences):,} most salient of {len(scores):,} sentences")
-        work.set(sentence_scores=scores.round(3).tolist(), notes=notes)
+        state.sentence_scores, state.notes = scores.round(3).tolist(), notes
         best = ranking.candidates[int(np.argmax(ranking.scores)) if self.rank else 0] if ranking.candidates else ()
-        store_summary(work, graph.selection.writer, graph.selection.written(best), "ranker")
+        set_summary(state, "ranker", Realized(graph.written(best)))
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         width = self.ranker.encoder.width(nlp)
@@ -100,10 +98,10 @@ class SubgraphRanker(TrainableStage):
             if gold.key not in self._training_data:
                 assert self.clusterer
                 self.clusterer.ready()
-                work = Workspace.of(doc)
-                with self.clusterer.salience.as_unseen(work.phrases, gold.references):
-                    self.clusterer(doc)
-                graph = self.graph_of(work)
+                state = State.load(doc)
+                with self.clusterer.salience.as_unseen(state.phrases, gold.references):
+                    self.clusterer.run([state])
+                graph = self.graph_of(state)
                 self._training_data[gold.key] = graph, Judge(graph, gold.references)
             targets.append(self._training_data[gold.key])
             batch.append(Wanted(doc, targets[-1][0].topic, targets[-1][0].sentences))

@@ -1,34 +1,36 @@
 """The `amr_realizer` component, and the step that takes its place when sentences stay whole."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
-from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_amrsum.amr.graph import to_one_line
 from spacy_amrsum.metrics.rouge import mean_f
-from spacy_amrsum.paper.trees import realize_trees
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.stage import Stage
-from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.pipeline.state import EXTRACTOR, State, StoredSummary, SummaryRow
 from spacy_amrsum.salience import model as salience
 from spacy_amrsum.selection.decoders import CoverageDecoder
-from spacy_amrsum.selection.draft import Plan
-from spacy_amrsum.selection.selection import Chosen, Selection
-from spacy_amrsum.text.store import stored
-from spacy_amrsum.writing.citations import citations
-from spacy_amrsum.writing.writers import Rewriter, WholeSentences, Writer
-
-Realizer = Callable[[Workspace, Rewriter, Sequence[Plan]], list[Chosen]]
+from spacy_amrsum.selection.objective import Objective
+from spacy_amrsum.selection.search import select
+from spacy_amrsum.selection.variants import EditedSentences, WholeSentences
+from spacy_amrsum.writing.realize import Written, arrange, write
+from spacy_amrsum.writing.subgraphs import write_graphs
 
 
-def from_source_words(work: Workspace, writer: Rewriter, plans: Sequence[Plan]) -> list[Chosen]:
-    """A plan that has its wording keeps it. Any other gets the nearest safe one."""
-    if all(plan.draft for plan in plans):
-        return [Chosen(plan.draft, plan.score) for plan in plans if plan.draft]
-    graphs = work.source_graphs("amr_realizer")
-    return realize_trees(writer, [(graphs[plan.cluster], plan.nodes) for plan in plans], work.budget)
+class Realized(NamedTuple):
+    sentences: Sequence[Written]
+    notes: Sequence[str] = ()
+
+
+Realizer = Callable[[State], Realized]
+
+
+def from_source_words(state: State) -> Realized:
+    variants = EditedSentences(state.entities)
+    return Realized(write_graphs(state.summary_graphs, state.source_graphs, variants, state.budget))
 
 
 class AmrRealizer(Stage):
@@ -38,12 +40,10 @@ class AmrRealizer(Stage):
         super().__init__(name)
         self.realizer = realizer
 
-    def __call__(self, doc: Doc) -> Doc:
-        work = Workspace.of(doc)
-        plans = work.plans(self.name)
-        writer = Rewriter(work.entities(self.name))
-        store_summary(work, writer, self.realizer(work, writer, plans), "amr")
-        return doc
+    def run(self, states: Sequence[State]) -> None:
+        for state in states:
+            state.require(EXTRACTOR, self.name)
+            set_summary(state, "amr", self.realizer(state))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return score_summaries(examples)
@@ -51,29 +51,24 @@ class AmrRealizer(Stage):
 
 def score_summaries(examples: Iterable[Example]) -> dict[str, Any]:
     pairs = list(with_gold(examples))
-    rows = ((doc._.summary.text, gold.references, Workspace.of(doc).budget.max_words) for doc, gold in pairs)
+    rows = ((doc._.summary.text, gold.references, State.load(doc).budget.max_words) for doc, gold in pairs)
     return {name.replace("-", "_"): f for name, f in mean_f(rows, pairs[0][0].lang_).items()} if pairs else {}
 
 
-def extract_sentences(doc: Doc, decoder: CoverageDecoder, method: str = "extractive") -> Doc:
+def extract_sentences(state: State, decoder: CoverageDecoder, method: str = "extractive") -> None:
     """The extractive method: the clusters' sentences, whole, by the same objective and decoder."""
-    work = Workspace.of(doc)
-    writer, weights = WholeSentences(work.topic), salience.phrase_weights(work.phrases, *work.salience())
-    chosen = (
-        Selection(writer, work.phrases, weights, work.pool("extraction"), work.budget)(decoder) if len(weights) else []
-    )
-    store_summary(work, writer, chosen, method)
-    return doc
+    topic, budget, chosen = state.topic, state.budget, []
+    if len(state.phrases):
+        objective = Objective(state.phrases, salience.phrase_weights(state.phrases, *state.phrase_salience()))
+        chosen = select(objective, WholeSentences(topic), state.pool, budget, decoder, partial(arrange, topic=topic))
+    set_summary(state, method, Realized(write(chosen, topic, as_given=budget.keeps_everything)))
 
 
-def store_summary(work: Workspace, writer: Writer, chosen: Sequence[Chosen], method: str) -> None:
-    sentences = []
-    for draft, score in chosen:
-        graph = writer.graph(draft)
-        sentences.append([draft.text, score, graph and to_one_line(graph), citations(work.topic, draft)])
-    notes = list(stored(work.doc)["notes"])
-    if not work.topic.sentences:
+def set_summary(state: State, method: str, realized: Realized) -> None:
+    rows = [SummaryRow(s.text, s.score, s.graph and to_one_line(s.graph), s.citations) for s in realized.sentences]
+    notes = [*state.notes, *realized.notes]
+    if not state.topic.sentences:
         notes = ["the sources hold no sentences"]
-    elif not sentences:
+    elif not rows:
         notes.append("no sentence fits the budget and can stand alone without misleading: raise the budget")
-    work.set(summary={"method": method, "sentences": sentences, "notes": notes})
+    state.summary = StoredSummary(method, rows, notes)

@@ -10,6 +10,7 @@ They keep spaCy's contract, and differ from its own components in three ways:
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
 from typing import Any, Self
@@ -22,9 +23,10 @@ from spacy.util import minibatch
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from spacy_amrsum.errors import AmrsumError
-from spacy_amrsum.pipeline.workspace import TOPICS_AT_ONCE
+from spacy_amrsum.pipeline.state import State
 
 SHIPPED = Path(__file__).parent.parent / "weights"
+TOPICS_AT_ONCE = 8
 FORMAT = 1
 _MANIFEST = "format.json"
 _LOADING = Lock()
@@ -33,19 +35,35 @@ Files = dict[str, bytes]
 """Contents by relative path."""
 
 
+@contextmanager
+def states_of(docs: Iterable[Doc]) -> Iterator[list[State]]:
+    """The Docs' states, which are saved unless there is an error."""
+    states = [State.load(doc) for doc in docs]
+    yield states
+    for state in states:
+        state.save()
+
+
 class Stage(Pipe):
-    """A component that `amr_summarizer` can run on a batch of Docs."""
+    """A component that `amr_summarizer` can run on a batch of Docs. Subclasses give `run`."""
 
     def __init__(self, name: str) -> None:
         self.name = name
 
+    def run(self, states: Sequence[State]) -> None:
+        """Add this stage's result to each state."""
+        raise NotImplementedError
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.process([doc])
+        return doc
+
     def process(self, docs: Sequence[Doc]) -> None:
-        """Annotate the Docs in place. A stage that gains by batches overrides this."""
-        for doc in docs:
-            self(doc)
+        with states_of(docs) as states:
+            self.run(states)
 
     def in_batches(self, stream: Iterable[Doc], size: int) -> Iterator[Doc]:
-        """What `pipe` does for such a stage. One Doc's error is not the whole batch's."""
+        """What `pipe` does for a stage that gains by batches. One Doc's error is not the whole batch's."""
         for docs in minibatch(stream, max(min(size, TOPICS_AT_ONCE), 1)):
             yield from self._processed(docs)
 
@@ -89,7 +107,10 @@ class SavedStage(Stage):
 
 
 class TrainableStage(SavedStage, TrainablePipe):
-    """Subclasses give spaCy's `predict`, `set_annotations` and `initialize`, and our `learn`, `dump` and `restore`."""
+    """Subclasses give `infer` and `record`, which are spaCy's `predict` and `set_annotations` on states.
+
+    They also give spaCy's `initialize`, and our `learn`, `dump` and `restore`.
+    """
 
     shipped = ""
     """The folder of the default weights, under `SHIPPED`."""
@@ -101,8 +122,22 @@ class TrainableStage(SavedStage, TrainablePipe):
         self.is_shipped = weights == "default"
         self._unread_weights = weights
 
-    def process(self, docs: Sequence[Doc]) -> None:
-        self.set_annotations(docs, self.predict(docs))
+    def infer(self, states: Sequence[State]) -> list[Any]:
+        """A prediction for each state, which stays as it is."""
+        raise NotImplementedError
+
+    def record(self, states: Sequence[State], predictions: Iterable[Any]) -> None:
+        raise NotImplementedError
+
+    def run(self, states: Sequence[State]) -> None:
+        self.record(states, self.infer(states))
+
+    def predict(self, docs: Iterable[Doc]) -> list[Any]:
+        return self.infer([State.load(doc) for doc in docs])
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Iterable[Any]) -> None:
+        with states_of(docs) as states:
+            self.record(states, scores)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = TOPICS_AT_ONCE) -> Iterator[Doc]:
         return self.in_batches(stream, batch_size)

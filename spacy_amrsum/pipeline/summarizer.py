@@ -9,17 +9,20 @@ from spacy.training import Example
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.pipeline.clusterer import SentenceClusterer
 from spacy_amrsum.pipeline.realizer import extract_sentences, score_summaries
-from spacy_amrsum.pipeline.stage import Files, SavedStage, Stage, from_folder, into_folder, with_manifest
+from spacy_amrsum.pipeline.stage import Files, SavedStage, Stage, from_folder, into_folder, states_of, with_manifest
+from spacy_amrsum.pipeline.state import State
+from spacy_amrsum.pipeline.views import summary_of
 from spacy_amrsum.selection.decoders import CoverageDecoder
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.summary.types import Summary
-from spacy_amrsum.text.store import KEY, RESULTS, store, stored
 
 STAGES = {
     "amr": ("clusterer", "annotator", "merger", "extractor", "realizer"),
     "extractive": ("clusterer",),
     "ranker": ("clusterer", "ranker"),
 }
+_SUMMARY_FIELDS = ("summary", "sentence_scores", "source_graphs", "summary_graphs")
+"""What a `Summary` and its report read of a state."""
 
 
 def resolve_method(method: str, lang: str) -> str:
@@ -37,30 +40,30 @@ class AmrSummarizer(SavedStage):
         self.method, self.stages, self.decoder = method, stages, decoder
 
     def __call__(self, doc: Doc, budget: Budget | None = None, query: str | None = None) -> Doc:
-        self.process([doc], budget, query)
+        with states_of([doc]) as states:
+            self.run(states, budget, query)
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 8) -> Iterator[Doc]:
         return self.in_batches(stream, batch_size)
 
-    def process(self, docs: Sequence[Doc], budget: Budget | None = None, query: str | None = None) -> None:
+    def run(self, states: Sequence[State], budget: Budget | None = None, query: str | None = None) -> None:
         clusterer, *rest = self.stages.values()
         assert isinstance(clusterer, SentenceClusterer)
-        for doc in docs:
-            self._set_aside_anothers(doc)
-            clusterer.set_annotations([doc], clusterer.predict([doc], budget, query))
+        for state in states:
+            self._set_aside_anothers(state)
+            clusterer.record([state], clusterer.infer([state], budget, query))
             if self.method == "extractive":
-                extract_sentences(doc, self.decoder)
+                extract_sentences(state, self.decoder)
         for stage in rest:
-            stage.process(docs)
+            stage.run(states)
 
-    def _set_aside_anothers(self, doc: Doc) -> None:
+    def _set_aside_anothers(self, state: State) -> None:
         """An earlier summarizer's result stays in `doc._.summaries`."""
-        data = stored(doc)
-        others = {name: own for name, own in data.get("other_summaries", {}).items() if name != self.name}
-        if "summary" in data and data.get("summarizer", self.name) != self.name:
-            others[data["summarizer"]] = {key: data[key] for key in RESULTS if key in data}
-        store(doc, summarizer=self.name, other_summaries=others or None)
+        others = {name: own for name, own in state.other_summaries.items() if name != self.name}
+        if state.summary and state.summarizer and state.summarizer != self.name:
+            others[state.summarizer] = state.to_plain(_SUMMARY_FIELDS)
+        state.summarizer, state.other_summaries = self.name, others
 
     def summarize(
         self,
@@ -73,15 +76,18 @@ class AmrSummarizer(SavedStage):
     ) -> Summary:
         """Another summary of a Doc, reusing its graphs. `doc._.summary` stays as it was."""
         budget = Budget(max_words, max_sentences, ratio)
-        before = stored(doc)
+        state = State.load(doc)
+        had_summary, before = state.summary is not None, dict(doc.user_data)
         try:
-            summary: Summary = self(doc, budget if budget.given() else None, query)._.summary
+            self.run([state], budget if budget.given() else None, query)
         finally:
-            if "summary" in before:
-                is_same_parser = before.get("parser") == stored(doc).get("parser")
-                kept = {key: value for key, value in stored(doc).items() if key == "parses" and is_same_parser}
-                doc.user_data[KEY] = before | kept
-        return summary
+            # New parses may stay, but not in place of those that the Doc's own summary rests on.
+            if had_summary and any(doc.user_data.get(key) is not value for key, value in before.items()):
+                doc.user_data.clear()
+                doc.user_data.update(before)
+        if not had_summary:
+            state.save()
+        return summary_of(state)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return score_summaries(examples)

@@ -1,116 +1,30 @@
-"""The paper's planner: a linear model over binary features, and one tree for each cluster."""
+"""The paper's planner, as a `Planner` for `amr_graph_extractor`."""
 
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
-import numpy as np
-from thinc.api import Model
-
-from spacy_amrsum.amr.merge import SourceGraph
-from spacy_amrsum.metrics.graphs import Labels, graph_overlap, names_of
-from spacy_amrsum.paper.decoder import Links, Tree, TreeDecoder
-from spacy_amrsum.paper.features import COLUMNS, TreeFeatures
-from spacy_amrsum.paper.losses import StructuredLoss, costs
+from spacy_amrsum.paper.planner import TrainingPair, TreePlanner, tree_scores
 from spacy_amrsum.pipeline.gold import Gold
-from spacy_amrsum.pipeline.planners import NAME
-from spacy_amrsum.pipeline.workspace import Workspace
-from spacy_amrsum.salience import networks
-from spacy_amrsum.salience.phrases import Floats, Ints
-from spacy_amrsum.selection.draft import Plan
+from spacy_amrsum.pipeline.state import State
+from spacy_amrsum.selection.candidates import SummaryGraph
 
 
-class Problem(NamedTuple):
-    """One source graph. Its parts are its nodes, then its edges."""
-
-    links: Links
-    node_count: int
-    parts: Ints
-    columns: Ints
-    """With `parts`, each feature that is set and the part that has it."""
-
-
-class TreePlanner:
+class PaperPlanner:
     shipped = "paper"
 
-    def __init__(self, decoder: TreeDecoder, loss: StructuredLoss, events: Collection[str]) -> None:
-        self.decoder, self.loss, self.events = decoder, loss, events
-        self.model: Model[Any, Any] = networks.mlp(COLUMNS)
+    def __init__(self, trees: TreePlanner) -> None:
+        self.trees, self.model = trees, trees.model
 
-    def _problems(self, work: Workspace) -> list[Problem]:
-        features, problems = TreeFeatures(work.phrases, self.events), []
-        for graph in work.source_graphs(NAME):
-            rows = features(graph)
-            parts = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-            problems.append(Problem([edge[:2] for edge in graph.edges], len(graph.nodes), parts, np.concatenate(rows)))
-        return problems
+    def __call__(self, state: State) -> list[SummaryGraph]:
+        return self.trees(state.phrases, state.source_graphs)
 
-    def _scores(self, problem: Problem) -> Floats:
-        weights = self.model.ops.to_numpy(self.model.get_param("W"))[0]
-        return np.bincount(problem.parts, weights[problem.columns]).astype(float)
+    def oracle(self, state: State, gold: Gold) -> list[SummaryGraph]:
+        return self.trees.oracle(self.training_data(state, gold))
 
-    def _decode(self, problem: Problem, scores: Floats) -> Tree:
-        return self.decoder(problem.links, scores[: problem.node_count], scores[problem.node_count :])
+    def training_data(self, state: State, gold: Gold) -> list[TrainingPair]:
+        return self.trees.training_pairs(state.phrases, state.source_graphs, gold.graphs)
 
-    def __call__(self, work: Workspace) -> list[Plan]:
-        plans = []
-        for cluster, problem in enumerate(self._problems(work)):
-            scores = self._scores(problem)
-            tree = self._decode(problem, _filling(scores, problem.node_count))
-            plans.append(Plan(cluster, *tree, round(tree.score(scores, scores[problem.node_count :]), 4)))
-        return plans
+    def learn(self, batch: Sequence[list[TrainingPair]]) -> float:
+        return self.trees.learn([pair for pairs in batch for pair in pairs])
 
-    def oracle(self, work: Workspace, gold: Gold) -> list[Plan]:
-        """The trees nearest to the gold graphs: what the best possible weights would give."""
-        return [
-            Plan(cluster, *self._decode(problem, -costs(wanted)), 0.0)
-            for cluster, (problem, wanted) in enumerate(self.lesson(work, gold))
-        ]
-
-    def lesson(self, work: Workspace, gold: Gold) -> list[tuple[Problem, Floats]]:
-        wanted = [
-            _wanted(graph, Labels.of_sentence(g))
-            for graph, g in zip(work.source_graphs(NAME), gold.graphs, strict=True)
-        ]
-        return list(zip(self._problems(work), wanted, strict=True))
-
-    def learn(self, lessons: Sequence[list[tuple[Problem, Floats]]]) -> float:
-        pairs = [pair for lesson in lessons for pair in lesson]
-        gradient, total = np.zeros(COLUMNS), 0.0
-        for problem, wanted in pairs:
-
-            def decode(scores: Floats, problem: Problem = problem) -> Tree:
-                return self._decode(problem, _filling(scores, problem.node_count))
-
-            loss, by_score = self.loss(decode, self._scores(problem), wanted, problem.node_count)
-            gradient += np.bincount(problem.columns, by_score[problem.parts], COLUMNS)
-            total += loss
-        self.model.inc_grad("W", networks.on_device(self.model, gradient[None] / max(len(pairs), 1)))
-        return total / max(len(pairs), 1)
-
-    def score(self, work: Workspace, plans: Sequence[Plan], gold: Gold) -> list[dict[str, float]]:
-        graphs, rows = work.source_graphs(NAME), []
-        for plan, graph in zip(plans, gold.graphs, strict=False):
-            overlaps = graph_overlap(
-                Labels.of_subgraph(graphs[plan.cluster], plan.nodes, plan.edges), Labels.of_sentence(graph)
-            )
-            rows.append(
-                {
-                    f"{part}_{name}": value
-                    for part, overlap in zip(("node", "edge"), overlaps, strict=True)
-                    for name, value in (("p", overlap.precision), ("r", overlap.recall), ("f", overlap.f))
-                }
-            )
-        return rows
-
-
-def _filling(scores: Floats, node_count: int) -> Floats:
-    """The scores, with nodes raised until every one pays. Else the safest tree would be an empty one."""
-    raised = scores.copy()
-    raised[:node_count] += 1 - scores[:node_count].min() - scores[node_count:].min(initial=0)
-    return raised
-
-
-def _wanted(graph: SourceGraph, gold: Labels) -> Floats:
-    names = names_of(graph)
-    edges = [(names[edge.source], names[edge.target]) in gold.edges for edge in graph.edges]
-    return np.array([*(name in gold.nodes for name in names), *edges], dtype=float)
+    def score(self, state: State, graphs: Sequence[SummaryGraph], gold: Gold) -> list[dict[str, float]]:
+        return tree_scores(graphs, state.source_graphs, gold.graphs)

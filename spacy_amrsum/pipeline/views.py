@@ -1,6 +1,8 @@
 """The typed values that the Doc and Span extensions hand out. Each is built anew from stored data."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,14 +11,13 @@ import penman.surface
 from spacy.tokens import Doc, Span
 
 from spacy_amrsum.amr.graph import to_penman, to_tree
-from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.amr.parse import Parse
-from spacy_amrsum.pipeline.evidence import evidence_of
-from spacy_amrsum.pipeline.workspace import parse_of, range_key
+from spacy_amrsum.pipeline.evidence import report_of
+from spacy_amrsum.pipeline.state import CLUSTERER, EXTRACTOR, MERGER, State
 from spacy_amrsum.summary.types import Citation, SentenceScore, Summary, SummarySentence
 from spacy_amrsum.text.debris import opening_debris
-from spacy_amrsum.text.sources import Source, token_ranges
-from spacy_amrsum.text.store import RESULTS, stored, unpack
+from spacy_amrsum.text.sources import sources_of, token_ranges
+from spacy_amrsum.text.store import StoredParse, stored, stored_parse
 from spacy_amrsum.text.words import Words, read_words, text_of
 
 if TYPE_CHECKING:
@@ -26,10 +27,13 @@ if TYPE_CHECKING:
 class SentenceGraph(penman.Graph):
     """A sentence's AMR graph, which also knows its tokens."""
 
-    def __init__(self, span: Span, words: Words, parse: Parse) -> None:
+    def __init__(self, span: Span, words: Words, own: StoredParse) -> None:
+        parse = Parse.from_plain(json.loads(own.json))
         # Taking the fields over spares penman checking every triple a second time.
         self.__dict__.update(vars(to_penman(parse.graph)), metadata={"snt": words.text})
         self._span, self._words, self._parse = span, words, parse
+        self.is_stand_in = own.is_stand_in
+        """Whether amrlib's graph failed the checks, so that this is the embedded parser's."""
 
     def to_penman(self, alignments: bool = False) -> str:
         """With `alignments`, nodes are marked `~e.N` with their tokens, which a `::tok` line lists."""
@@ -38,11 +42,6 @@ class SentenceGraph(penman.Graph):
         tree = to_tree(self._parse.graph, range(len(self._words)))
         tree.metadata = {**self.metadata, "tok": " ".join(text.replace(" ", "_") for text in self._words.texts)}
         return str(penman.format(tree))
-
-    @property
-    def is_stand_in(self) -> bool:
-        """Whether amrlib's graph failed the checks, so that this is the embedded parser's."""
-        return range_key(self._words) in stored(self._span.doc).get("stand_ins", ())
 
     @property
     def alignments(self) -> dict[tuple[str, str, Any], Span]:
@@ -84,7 +83,7 @@ def amr_of(span: Span) -> SentenceGraph | None:
     # A stray semicolon after a sentence is no part of it.
     for end in (len(words), len(words) - (words.texts[-1] == ";")):
         for start in (0, opening_debris(words)):
-            if start < end and (parse := parse_of(span.doc, words[start:end])):
+            if start < end and (parse := stored_parse(span.doc, words[start:end])):
                 return SentenceGraph(span, words[start:end], parse)
     return None
 
@@ -94,24 +93,24 @@ def _sentence_spans(doc: Doc) -> list[Span]:
 
 
 def sentence_clusters(doc: Doc) -> list[list[Span]] | None:
-    if "clusters" not in stored(doc):
+    state = State.load(doc)
+    if not state.has(CLUSTERER):
         return None
     spans = _sentence_spans(doc)
-    return [[spans[index] for index in cluster] for cluster in stored(doc)["clusters"]]
+    return [[spans[index] for index in cluster] for cluster in state.clusters]
 
 
-def _networks(doc: Doc) -> list["DiGraph[int]"]:
+def _networks(state: State) -> list["DiGraph[int]"]:
     from networkx import DiGraph
 
-    data, spans = stored(doc), _sentence_spans(doc)
-    pool = [index for cluster in data["clusters"] for index in cluster]
+    doc, pool, spans = state.doc, state.pool, _sentence_spans(state.doc)
     words = dict(zip(pool, read_words(doc, [(spans[index].start, spans[index].end) for index in pool]), strict=True))
 
     def span_of(sentence: int, start: int, end: int) -> Span:
         return _span(doc, words[sentence].starts[start], words[sentence].ends[max(start, end - 1)])
 
     networks = []
-    for graph in map(SourceGraph.from_plain, unpack(data["source_graphs"])):
+    for graph in state.source_graphs:
         network: DiGraph[int] = DiGraph()
         for index, (label, kind, origins) in enumerate(graph.nodes):
             sentences = [spans[number] for number in dict.fromkeys(origin.sentence for origin in origins)]
@@ -132,35 +131,37 @@ def _networks(doc: Doc) -> list["DiGraph[int]"]:
 
 
 def source_graphs(doc: Doc) -> list["DiGraph[int]"] | None:
-    return _networks(doc) if "source_graphs" in stored(doc) else None
+    state = State.load(doc)
+    return _networks(state) if state.has(MERGER) else None
 
 
 def summary_graphs(doc: Doc) -> list["DiGraph[int]"] | None:
-    data = stored(doc)
-    if "summary_graphs" not in data:
+    state = State.load(doc)
+    if not state.has(EXTRACTOR):
         return None
-    networks, found = _networks(doc), []
-    graphs = [SourceGraph.from_plain(row) for row in unpack(data["source_graphs"])]
-    for cluster, _, edges, score, _ in unpack(data["summary_graphs"]):
-        ends = [graphs[cluster].edges[edge][:2] for edge in edges]
-        found.append(networks[cluster].edge_subgraph(ends).copy())
-        found[-1].graph.update(cluster=cluster, score=score)
+    networks, found = _networks(state), []
+    for graph in state.summary_graphs:
+        ends = [state.source_graphs[graph.cluster].edges[edge][:2] for edge in graph.edges]
+        found.append(networks[graph.cluster].edge_subgraph(ends).copy())
+        found[-1].graph.update(cluster=graph.cluster, score=graph.score)
     return found
 
 
 def summary(doc: Doc) -> Summary | None:
-    return _summary(doc, stored(doc)) if "summary" in stored(doc) else None
+    state = State.load(doc)
+    return summary_of(state) if state.summary else None
 
 
 def summaries(doc: Doc) -> dict[str, Summary]:
-    data = stored(doc)
-    topic = {key: value for key, value in data.items() if key not in RESULTS}
-    found = {name: _summary(doc, topic | own) for name, own in data.get("other_summaries", {}).items()}
-    return found | ({data["summarizer"]: _summary(doc, data)} if "summary" in data and "summarizer" in data else {})
+    state = State.load(doc)
+    found = {name: summary_of(State.from_plain(doc, own)) for name, own in state.other_summaries.items()}
+    return found | ({state.summarizer: summary_of(state)} if state.summary and state.summarizer else {})
 
 
-def _summary(doc: Doc, data: dict[str, Any]) -> Summary:
-    sources, text = [Source(*source) for source in data["sources"]], text_of(doc)
+def summary_of(state: State) -> Summary:
+    assert state.summary
+    doc, (method, rows, notes) = state.doc, state.summary
+    sources, text = sources_of(doc), text_of(doc)
 
     def cite(index: int, start: int, end: int, kept: Sequence[Sequence[int]]) -> Citation:
         name, offset, *_, meta = sources[index]
@@ -169,15 +170,14 @@ def _summary(doc: Doc, data: dict[str, Any]) -> Summary:
 
     sentences = [
         SummarySentence(written, score, [cite(*citation) for citation in cited], graph)
-        for written, score, graph, cited in data["summary"]["sentences"]
+        for written, score, graph, cited in rows
     ]
     scores = [
         SentenceScore(
             sources[source].id, start - sources[source].start, end - sources[source].start, text[start:end], score
         )
-        for (source, start, end, *_), score in zip(data["sentences"], data["sentence_scores"], strict=True)
+        for (source, start, end, *_), score in zip(stored(doc)["sentences"], state.sentence_scores, strict=True)
     ]
     scores.sort(key=lambda row: -row.score)
-    return Summary(
-        sentences, data["summary"]["method"], scores, list(data["summary"]["notes"]), partial(evidence_of, doc, data)
-    )
+    # The copy leaves out the state's derived values, which a summary should not keep alive.
+    return Summary(sentences, method, scores, list(notes), partial(report_of, replace(state)))

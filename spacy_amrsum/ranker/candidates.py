@@ -1,7 +1,7 @@
 """A topic as the ranker sees it: a graph of sentences, candidate summaries, and for training, their ROUGE."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import mean
 
 import numpy as np
@@ -10,9 +10,13 @@ from spacy_amrsum.salience.model import sentence_scores
 from spacy_amrsum.salience.phrases import Floats, Phrases, text_keys
 from spacy_amrsum.salience.vectors import SentenceVectors
 from spacy_amrsum.selection.decoders import BeamDecoder, value_of
-from spacy_amrsum.selection.selection import Selection
+from spacy_amrsum.selection.filling import first_that_fit
+from spacy_amrsum.selection.objective import Objective
+from spacy_amrsum.selection.problem import Problem
+from spacy_amrsum.selection.search import Search
+from spacy_amrsum.selection.variants import WholeSentences
 from spacy_amrsum.summary.budget import Budget
-from spacy_amrsum.writing.writers import WholeSentences
+from spacy_amrsum.writing.realize import Written, arrange, write
 
 MOST_NODES = 1000
 """Attention costs the square of the count, so a larger topic's graph has its most salient sentences."""
@@ -32,17 +36,18 @@ class SentenceGraph:
         first = np.isin(np.arange(len(density)), pool[:MOST_NODES])
         self.sentences: list[int] = sorted(np.lexsort((-density, ~first))[:MOST_NODES].tolist())
         self.density = density[self.sentences]
-        self.selection = Selection(WholeSentences(self.topic), phrases, weights, self.sentences, budget)
+        self.problem = Problem(Objective(phrases, weights), WholeSentences(self.topic), self.sentences, budget)
+        self._search = Search(self.problem, partial(arrange, topic=self.topic))
         pooled = np.flatnonzero(first[self.sentences]).tolist()
-        found = self.selection.alternatives(BeamDecoder(), pooled, _DECODED) if coverage else []
+        found = self._search.alternatives(BeamDecoder(), pooled, _DECODED) if coverage else []
         self.decoded = [tuple(sorted(chosen)) for chosen in found]
         self.similarity = SentenceVectors(phrases).cosines(self.sentences)
         self.sources = [self.topic.sentences[index].source for index in self.sentences]
 
     @cached_property
     def features(self) -> Floats:
-        selection, topic = self.selection, self.topic
-        values = np.array([value_of([option], selection.weights) for option in selection.options])
+        problem, topic = self.problem, self.topic
+        values = np.array([value_of([option], problem.weights) for option in problem.options])
         rows = [
             (
                 np.log1p(sentence.position) / 3,
@@ -50,14 +55,14 @@ class SentenceGraph:
                 sentence.position / len(topic.sentences_of[sentence.source]),
                 np.log(len(sentence.words)) - 3.3,
                 sentence.opens_paragraph,
-                draft.doubt,
+                whole.unclarity,
                 mean([node in candidate for candidate in self.decoded] or [0]),
             )
-            for node, draft in enumerate(selection.drafts)
-            for sentence in [topic.sentences[draft.sentence]]
+            for node, whole in enumerate(problem.candidates)
+            for sentence in [topic.sentences[whole.sentence]]
         ]
-        worth = [self.density, np.log(self.density + 0.05) / 2, values / max(values.max(), 1e-9)]
-        table: Floats = np.column_stack([rows, *worth]).astype(np.float32)
+        weighed = [self.density, np.log(self.density + 0.05) / 2, values / max(values.max(), 1e-9)]
+        table: Floats = np.column_stack([rows, *weighed]).astype(np.float32)
         centred: Floats = table - table.mean(0)
         return centred
 
@@ -67,21 +72,24 @@ class SentenceGraph:
         For nine sentences, the first two kinds are the ten ways to take nine of the best ten.
         """
         order = np.argsort(-scores, kind="stable").tolist()
-        best = self.selection.in_order(order)
-        others = (self.selection.in_order([n for n in order if n != left_out]) for left_out in best[-_LEFT_OUT:])
+        best = first_that_fit(self.problem, order)
+        others = (first_that_fit(self.problem, [n for n in order if n != left_out]) for left_out in best[-_LEFT_OUT:])
         found = [tuple(sorted(chosen)) for chosen in (best, *others)] + self.decoded
         # A budget in sentences is met exactly where it can be.
-        fewest = max(map(len, found)) if self.selection.in_sentences else 1
+        fewest = max(map(len, found)) if self.problem.in_sentences else 1
         return [candidate for candidate in dict.fromkeys(found) if len(candidate) >= max(fewest, 1)]
+
+    def written(self, candidate: Candidate) -> list[Written]:
+        return write(self._search.scored(candidate), self.topic)
 
     def describe(self, candidates: Sequence[Candidate], chances: Floats) -> Floats:
         """Each candidate's covered weight, length and mean chance, against the best of its rivals'."""
-        selection = self.selection
+        problem = self.problem
         table = np.array(
             [
                 (
-                    value_of([selection.options[node] for node in candidate], selection.weights),
-                    sum(selection.lengths[node] for node in candidate),
+                    value_of([problem.options[node] for node in candidate], problem.weights),
+                    sum(problem.candidates[node].length for node in candidate),
                     0.3 * chances[list(candidate)].mean(),
                 )
                 for candidate in candidates
@@ -96,10 +104,10 @@ class Judge:
     """ROUGE-2 F1 of a graph's candidates, over distinct pairs of stems."""
 
     def __init__(self, graph: SentenceGraph, references: Sequence[str]) -> None:
-        phrases, self.selection = graph.phrases, graph.selection
+        phrases, self.problem = graph.phrases, graph.problem
         self._shares = phrases.shares(references).tolist()
         self._size = mean(int((text_keys(graph.topic.lang, text) >= _FIRST_PAIR).sum()) for text in references)
-        self._pairs = [{c for c in option.concepts if c >= phrases.singles} for option in self.selection.options]
+        self._pairs = [{c for c in option.concepts if c >= phrases.singles} for option in self.problem.options]
         self.sentence_scores = np.array([self([node]) for node in range(len(self._pairs))])
         self.oracle = self._greedy()
 

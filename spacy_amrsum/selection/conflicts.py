@@ -1,4 +1,4 @@
-"""Which drafts must not stand in one summary: those that repeat a fact, or give rival figures."""
+"""The constraints: which candidates must not stand in one summary: those that repeat a fact, or give rival figures."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,32 +9,34 @@ import numpy as np
 from spacy_amrsum.facts.figures import Report, in_source, report_of
 from spacy_amrsum.salience.phrases import Phrases
 from spacy_amrsum.salience.vectors import SentenceVectors
-from spacy_amrsum.selection.draft import Draft
+from spacy_amrsum.selection.candidates import Candidate
 
 _SAME_FACT = 0.55
 
 
-def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report]) -> list[list[int]]:
-    """Numbers for each draft, such that two drafts conflict when they share one."""
+def conflicts(phrases: Phrases, candidates: Sequence[Candidate], reports: Sequence[Report]) -> list[list[int]]:
+    """Numbers for each candidate, such that two candidates conflict when they share one."""
     numbers: dict[tuple[int, int, str], int] = {}
     own: dict[int, list[int]] = defaultdict(list)
 
-    def claim(one: int, other: int, about: str) -> int:
+    def conflict(one: int, other: int, about: str) -> int:
         return numbers.setdefault((min(one, other), max(one, other), about), len(numbers))
 
-    sentences = sorted({draft.sentence for draft in drafts})
+    sentences = sorted({candidate.sentence for candidate in candidates})
     whole = {index: report_of(phrases.topic.sentences[index].words.texts) for index in sentences}
     alike = np.triu(SentenceVectors(phrases, np.ones(phrases.singles)).cosines(sentences) > _SAME_FACT, 1)
     for first, second in np.argwhere(alike).tolist():
         one, other = sentences[first], sentences[second]
         if not whole[one].is_elsewhere(whole[other]):
-            own[one].append(claim(one, other, "fact"))
-            own[other].append(claim(one, other, "fact"))
-    found = [[claim(draft.sentence, draft.sentence, "said"), *own[draft.sentence]] for draft in drafts]
+            own[one].append(conflict(one, other, "fact"))
+            own[other].append(conflict(one, other, "fact"))
+    found = [
+        [conflict(candidate.sentence, candidate.sentence, "said"), *own[candidate.sentence]] for candidate in candidates
+    ]
     counting: dict[tuple[int, str, float], list[int]] = defaultdict(list)
-    for index, (draft, report) in enumerate(zip(drafts, reports, strict=True)):
+    for index, (candidate, report) in enumerate(zip(candidates, reports, strict=True)):
         for kind, value in report.counts.items():
-            counting[draft.sentence, kind, value].append(index)
+            counting[candidate.sentence, kind, value].append(index)
     sources = [sentence.source for sentence in phrases.topic.sentences]
 
     def in_different_places(*pair: int) -> bool:
@@ -47,5 +49,5 @@ def claims(phrases: Phrases, drafts: Sequence[Draft], reports: Sequence[Report])
         rivals = value == other_value or sources[one] != sources[other]
         if kind == other_kind and one != other and rivals and not in_different_places(one, other):
             for index in counting[one, kind, value] + counting[other, kind, other_value]:
-                found[index].append(claim(one, other, kind))
+                found[index].append(conflict(one, other, kind))
     return found

@@ -15,9 +15,10 @@ class Option(NamedTuple):
     """At most one option of a group is chosen."""
     cost: int
     concepts: Collection[int]
-    bonus: float = 0.0
-    claims: Collection[int] = ()
-    """Two options that share a claim are not both chosen."""
+    penalty: float = 0.0
+    """What choosing the option takes off the weight covered."""
+    conflicts: Collection[int] = ()
+    """Two options that share one of these numbers are not both chosen."""
 
 
 class Solution(NamedTuple):
@@ -33,7 +34,7 @@ class CoverageDecoder(Protocol):
 
 def value_of(options: Sequence[Option], weights: Floats) -> float:
     covered = {concept for option in options for concept in option.concepts}
-    return float(weights[list(covered)].sum()) + sum(option.bonus for option in options)
+    return float(weights[list(covered)].sum()) - sum(option.penalty for option in options)
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,11 @@ class BeamDecoder:
         for index, option in enumerate(options):
             if option.cost <= budget:
                 groups[option.group].append(index)
-        # A claim is a concept that is ruinous to cover twice. Only what two groups share needs tracking.
+        # A conflict is a concept that is ruinous to cover twice. Only what two groups share needs tracking.
         items = {
-            i: {*options[i].concepts, *(~claim for claim in options[i].claims)} for m in groups.values() for i in m
+            i: {*options[i].concepts, *(~conflict for conflict in options[i].conflicts)}
+            for m in groups.values()
+            for i in m
         }
         unions = [set().union(*(items[index] for index in members)) for members in groups.values()]
         shared = [item for item, count in Counter(item for union in unions for item in union).items() if count > 1]
@@ -71,7 +74,7 @@ class BeamDecoder:
             has = np.array(
                 [[False] * len(tracked)] + [[item in items[i] for item in tracked] for i in members], dtype=bool
             )
-            alone = [0.0] + [sum([listed[c] for c in options[i].concepts]) + options[i].bonus for i in members]
+            alone = [0.0] + [sum([listed[c] for c in options[i].concepts]) - options[i].penalty for i in members]
             lost = covered[:, columns].astype(np.float32) @ (has * forfeits[columns]).T
             new_values = (values[:, None] + alone - lost).ravel()
             new_costs: Ints = (costs[:, None] + np.array([0, *(options[i].cost for i in members)])).ravel()
@@ -105,13 +108,13 @@ class ExactDecoder:
         from spacy_amrsum.selection.solver import Program
 
         program = Program(self.node_limit)
-        picks = [program.flag(option.bonus) for option in options]
+        picks = [program.flag(-option.penalty) for option in options]
         program.at_most(budget, [(pick, option.cost) for pick, option in zip(picks, options, strict=True)])
         holders, rivals = defaultdict(list), defaultdict(list)
         for pick, option in zip(picks, options, strict=True):
             for concept in option.concepts:
                 holders[concept].append(pick)
-            for key in [("group", option.group), *(("claim", claim) for claim in option.claims)]:
+            for key in [("group", option.group), *(("conflict", conflict) for conflict in option.conflicts)]:
                 rivals[key].append(pick)
         for group in rivals.values():
             program.at_most(1, [(pick, 1) for pick in group])

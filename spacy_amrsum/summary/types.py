@@ -10,7 +10,6 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from spacy_amrsum.errors import AmrsumError
-from spacy_amrsum.summary.evidence import Evidence
 
 FORMAT = 1
 """The version of the JSON form."""
@@ -91,7 +90,8 @@ class Summary:
     """Every source sentence, the most salient first."""
     notes: Sequence[str] = ()
     """Why the summary is empty, or that the query matched nothing."""
-    _evidence: Callable[[], Evidence] | None = field(default=None, repr=False, compare=False)
+    _report: Callable[["Summary", bool], str] | None = field(default=None, repr=False, compare=False)
+    """Makes the HTML page, in a frame if asked. The component gives it, since it needs the sources."""
 
     @property
     def text(self) -> str:
@@ -122,16 +122,12 @@ class Summary:
 
     def to_html(self) -> str:
         """One page that shows where each sentence comes from. It holds the sources' whole text."""
-        from spacy_amrsum.report.page import page
-
-        if self._evidence is None:
+        if self._report is None:
             raise AmrsumError("only a summary that a component made knows its sources")
-        return page(self, self._evidence())
+        return self._report(self, False)
 
     def _repr_html_(self) -> str | None:
-        from spacy_amrsum.report.page import framed
-
-        return None if self._evidence is None else framed(self, self._evidence())
+        return None if self._report is None else self._report(self, True)
 
     def with_citations(self) -> str:
         """The text with a numbered marker after each sentence, and a list of the sources."""

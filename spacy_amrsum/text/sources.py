@@ -2,12 +2,11 @@
 
 import json
 import re
-import threading
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.attrs import IDX, SENT_START
+from spacy.attrs import IDX, IS_SPACE, SENT_START
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span
@@ -18,8 +17,8 @@ from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.summary.types import SourceId
 from spacy_amrsum.text.dates import readings
 from spacy_amrsum.text.sentences import split_source
-from spacy_amrsum.text.store import store, stored
-from spacy_amrsum.text.words import Words, read_words, text_of
+from spacy_amrsum.text.store import KEY, store, stored, to_json
+from spacy_amrsum.text.words import Words, read_words, text_length, text_of
 
 SourceLike = str | Doc | Mapping[str, Any]
 MAX_CHARACTERS = 20_000_000
@@ -27,7 +26,6 @@ MAX_SOURCES = 5000
 _PART = re.compile(r"(?s).{1,10000}(?:\Z|(?<=[\n。]))|.{1,10000}")
 _LONGEST_RUN = 300
 _LONG_RUN = re.compile(r"(\S{50})")
-_latest = threading.local()
 _SEPARATOR = "\n\n"
 
 
@@ -65,10 +63,11 @@ def join_sources(
         parts = [part for body in bodies for part in (Doc(nlp.vocab, [_SEPARATOR], [False]), _as_doc(nlp, body))]
         doc = Doc.from_docs(parts[1:], ensure_whitespace=False, exclude=["tensor", "user_data"])  # type: ignore[call-arg]
     presets = [isinstance(body, Doc) and len(body) > 1 and body.has_annotation("SENT_START") for body in bodies]
-    ranges = token_ranges(doc, [(source.start, source.end) for source in described])
-    doc.spans["sources"] = [Span(doc, *part, span_id=str(s.id)) for s, part in zip(described, ranges, strict=True)]
+    _mark_sources(doc, described)
+    # A DocBin drops `user_data` unless it is told not to, but it keeps a span group's attributes.
+    doc.spans["sources"].attrs[KEY] = to_json([described, presets])
     _set_boundaries(doc, _find_sentences(doc, described, presets))
-    store(doc, query=query, budget=budget.given() or None)
+    store(doc, query=query, requested_budget=budget.given() or None)
     return doc
 
 
@@ -89,15 +88,49 @@ def describe_sources(sources: Iterable[SourceLike] | SourceLike) -> tuple[list[s
 
 
 def ensure_topic(doc: Doc) -> None:
-    """Make a Doc that did not come from `join_sources` a topic of one source."""
+    """Find the sentences of a Doc that did not come from `join_sources`, or has lost what that stored."""
     if "sources" not in stored(doc):
-        size = len(text_of(doc))
-        _check_size(size)
-        first_tokens = _find_sentences(doc, [Source(0, 0, size, None, {})], [False])
-        if "sources" not in doc.spans:
-            doc.spans["sources"] = [Span(doc, 0, len(doc), span_id="0")]
+        _check_size(text_length(doc))
+        sources, presets = _marked_sources(doc) or ([Source(0, 0, text_length(doc), None, {})], [False])
+        first_tokens = _find_sentences(doc, sources, presets)
         if not doc.has_annotation("SENT_START"):
             _set_boundaries(doc, first_tokens)
+    if "sources" not in doc.spans:
+        _mark_sources(doc, sources_of(doc))
+
+
+def sources_of(doc: Doc) -> list[Source]:
+    """Empty if the Doc does not say."""
+    if "sources" in (data := stored(doc)):
+        return [Source(*source) for source in data["sources"]]
+    return marked[0] if (marked := _marked_sources(doc)) else []
+
+
+def _mark_sources(doc: Doc, sources: Sequence[Source]) -> None:
+    ranges = token_ranges(doc, [(source.start, source.end) for source in sources])
+    doc.spans["sources"] = [Span(doc, *part, span_id=str(s.id)) for s, part in zip(sources, ranges, strict=True)]
+
+
+def _marked_sources(doc: Doc) -> tuple[list[Source], list[bool]] | None:
+    """The sources by `doc.spans["sources"]`, and whether each brought its own sentence boundaries."""
+    spans: Any = doc.spans.get("sources")
+    if not spans:
+        return None
+    if KEY in spans.attrs:
+        rows, presets = json.loads(spans.attrs[KEY])
+        sources = [Source(*row) for row in rows]
+        if [str(source.id) for source in sources] == [span.id_ for span in spans]:
+            return sources, presets
+    # A group with this name may be someone else's. Ours has each word in one span, and its spans are in order.
+    edges = [0, *(edge for span in spans for edge in (span.start, span.end)), len(doc)]
+    is_space = doc.to_array(IS_SPACE)
+    if edges != sorted(edges) or not all(is_space[a:b].all() for a, b in zip(edges[::2], edges[1::2], strict=True)):
+        return None
+    sources = [
+        Source(index if span.id_ in ("", str(index)) else span.id_, span.start_char, span.end_char, None, {})
+        for index, span in enumerate(spans)
+    ]
+    return sources, [False] * len(sources)
 
 
 def ensure_boundaries(doc: Doc) -> None:
@@ -119,13 +152,7 @@ def token_ranges(doc: Doc, offsets: Sequence[tuple[int, int]]) -> list[tuple[int
 
 
 def words_of_sources(doc: Doc, sources: Sequence[Source]) -> list[Words]:
-    """Finding the sentences and reading the topic both need these, so the first leaves them for the second."""
-    last_doc, size, words = vars(_latest).pop("words", (None, 0, []))
-    if last_doc is not doc or size != len(doc):
-        words = read_words(doc, token_ranges(doc, [(source.start, source.end) for source in sources]))
-        if "sentences" not in stored(doc):
-            _latest.words = doc, len(doc), words
-    return list(words)
+    return read_words(doc, token_ranges(doc, [(source.start, source.end) for source in sources]))
 
 
 def _check_size(characters: int) -> None:
@@ -195,9 +222,7 @@ def _find_sentences(doc: Doc, sources: Sequence[Source], presets: Sequence[bool]
     ranges = token_ranges(doc, [(source.start, source.end) for source in sources])
     text, marks = text_of(doc), doc.to_array(SENT_START)
     rows, first_tokens = [], []
-    for index, (source, (first, last), words) in enumerate(
-        zip(sources, ranges, words_of_sources(doc, sources), strict=True)
-    ):
+    for index, (source, (first, last), words) in enumerate(zip(sources, ranges, read_words(doc, ranges), strict=True)):
         preset = [first, *(first + np.flatnonzero(marks[first:last] == 1)).tolist()] if presets[index] else []
         sentences, starts = split_source(words, text[source.start : source.end], source.start, index, preset)
         first_tokens += preset or [first] * bool(starts) + starts[1:]

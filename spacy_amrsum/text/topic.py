@@ -11,7 +11,7 @@ from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.text.language import foreign_language
 from spacy_amrsum.text.scripts import count_words
 from spacy_amrsum.text.sentences import Sentence
-from spacy_amrsum.text.sources import Source, ensure_topic, words_of_sources
+from spacy_amrsum.text.sources import Source, ensure_topic, sources_of, words_of_sources
 from spacy_amrsum.text.store import stored
 
 
@@ -26,12 +26,11 @@ class Topic:
     @classmethod
     def of(cls, doc: Doc) -> "Topic":
         ensure_topic(doc)
-        data = stored(doc)
-        sources = [Source(*source) for source in data["sources"]]
+        sources = sources_of(doc)
         all_words = words_of_sources(doc, sources)
         counts: Counter[int] = Counter()
         sentences = []
-        for source, start, end, opens_paragraph, quoted in data["sentences"]:
+        for source, start, end, opens_paragraph, quoted in stored(doc)["sentences"]:
             words = all_words[source].between(start, end)
             sentences.append(Sentence(source, counts[source], words, opens_paragraph, quoted))
             counts[source] += 1
@@ -66,6 +65,9 @@ class Topic:
             return {}
         found = (foreign_language([self.sentences[index] for index in own]) for own in self.sentences_of)
         return {source: code for source, code in enumerate(found) if code}
+
+    def is_english(self, sentence: int) -> bool:
+        return self.lang == "en" and self.sentences[sentence].source not in self.foreign
 
     def day(self, sentence: int) -> int | None:
         return self.sources[self.sentences[sentence].source].day

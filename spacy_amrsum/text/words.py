@@ -78,6 +78,11 @@ def text_of(doc: Doc) -> str:
     return "".join([strings[orth] + " " if space else strings[orth] for orth, space in zip(orths, spaces, strict=True)])
 
 
+def text_length(doc: Doc) -> int:
+    """`len(doc.text)`, without building the text."""
+    return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
+
+
 def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
     """The words of each range of tokens."""
     ranges = list(ranges)

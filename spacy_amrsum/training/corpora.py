@@ -14,7 +14,7 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.formats.topics import read_corpus
 from spacy_amrsum.pipeline.gold import sentence_example, topic_example
-from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.pipeline.state import State
 from spacy_amrsum.selection.graph_features import relation_keys
 from spacy_amrsum.text.plain import sentences_of
 from spacy_amrsum.text.sources import join_sources
@@ -42,22 +42,24 @@ class Upstream:
 
     def example(self, doc: Doc, references: Sequence[str], weight: float) -> Example:
         parsed = [self._parse(reference) for reference in references]
-        work = Workspace.of(doc)
+        state = State.load(doc)
         self.clusterer.ready()
-        with self.clusterer.salience.as_unseen(work.phrases, references):
-            self.clusterer(doc)
+        with self.clusterer.salience.as_unseen(state.phrases, references):
+            self.clusterer.run([state])
         graphs: list[Graph] = []
         if self.pairing:
 
             def all_graphs() -> list[Graph]:
-                everything = range(len(work.topic.sentences))
-                self.annotator.annotate(work, everything)
-                return [sentence.graph for sentence in work.parsed(everything).values()]
+                everything = range(len(state.topic.sentences))
+                self.annotator.annotate(state, everything)
+                return [sentence.graph for sentence in state.parsed(everything).values()]
 
             sentences = [sentence for own in parsed for sentence in own]
-            work.set(clusters=self.pairing(work.phrases, sentences, all_graphs))
+            state.clusters = self.pairing(state.phrases, sentences, all_graphs)
             graphs = [sentence.graph for sentence in sentences]
-        self.merger(self.annotator(doc))
+        self.annotator.run([state])
+        self.merger.run([state])
+        state.save()
         relations = [key for own in parsed for key in relation_keys(own).tolist()]
         return topic_example(doc, references, weight, relations, graphs)
 
@@ -91,7 +93,7 @@ class TopicCorpus:
                 references = topic.fields["references"]
                 # Shares among four references are a steadier target than those of one.
                 weight = share * min(len(references), 4) / 4
-                if len(Workspace.of(doc).topic.sentences):
+                if len(State.load(doc).topic.sentences):
                     yield (
                         upstream.example(doc, references, weight)
                         if upstream

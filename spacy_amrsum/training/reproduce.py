@@ -13,7 +13,7 @@ from spacy_amrsum.formats.topics import TopicLine, read_corpus
 from spacy_amrsum.metrics.counts import Overlap
 from spacy_amrsum.metrics.rouge import NAMES, copied_share, rouge
 from spacy_amrsum.pipeline.gold import with_gold
-from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.pipeline.state import State
 from spacy_amrsum.text.sources import join_sources
 from spacy_amrsum.training.corpora import Upstream
 from spacy_amrsum.training.pairs import MEASURES, Pairing
@@ -78,9 +78,9 @@ def _graph_scores(nlp: Language, topics: Sequence[TopicLine], measure: str) -> l
     extractor.ready()
     rows: dict[str, list[dict[str, float]]] = {"decoded": [], "oracle": []}
     for doc, gold in with_gold(upstream.example(_doc(nlp, topic), topic.fields["references"], 1.0) for topic in topics):
-        work = Workspace.of(doc)
-        rows["decoded"] += planner.score(work, planner(work), gold)
-        rows["oracle"] += planner.score(work, planner.oracle(work, gold), gold)
+        state = State.load(doc)
+        rows["decoded"] += planner.score(state, planner(state), gold)
+        rows["oracle"] += planner.score(state, planner.oracle(state, gold), gold)
     return [
         mean(row[f"{part}_{name}"] for row in found)
         for part in ("node", "edge")

@@ -1,22 +1,21 @@
 """The source sentences that a written sentence rests on."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
-from spacy_amrsum.selection.draft import Draft
+from spacy_amrsum.edits.wording import Piece
 from spacy_amrsum.text.topic import Topic
 
 Cited = tuple[int, int, int, list[tuple[int, int]]]
 """A source's place, a sentence's offsets in that source, and the ranges of the words taken from it."""
 
 
-def citations(topic: Topic, draft: Draft) -> list[Cited]:
-    taken: dict[int, set[int]] = defaultdict(set, {draft.sentence: set()})
-    for piece in draft.pieces:
-        if piece.sentence >= 0:
-            taken[piece.sentence].add(piece.word)
-    evidence = [index for edit in draft.edits for index in edit.evidence]
+def citations(topic: Topic, cited: Sequence[int], pieces: Sequence[Piece]) -> list[Cited]:
+    taken: dict[int, set[int]] = defaultdict(set)
+    for piece in pieces:
+        taken[piece.sentence].add(piece.word)
     found = []
-    for index in dict.fromkeys([*taken, *evidence]):
+    for index in cited:
         sentence = topic.sentences[index]
         words, offset = sentence.words, topic.sources[sentence.source].start
         ranges: list[tuple[int, int]] = []

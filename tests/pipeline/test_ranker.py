@@ -12,7 +12,7 @@ from thinc.api import Adam, fix_random_seed
 from spacy_amrsum import AmrsumError, join_sources, topic_example
 from spacy_amrsum.pipeline.factories import function
 from spacy_amrsum.pipeline.stage import SHIPPED, read_files
-from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.pipeline.state import State
 from spacy_amrsum.ranker.candidates import Judge
 
 SMALL = function("GraphAttention", width=32, heads=2, feed_forward=32)
@@ -80,7 +80,7 @@ def test_empty_docs(run, flood):
 def test_the_papers_candidates_and_oracle(tiny, topics):
     network = SMALL | {"coverage": False}
     nlp, _ = trained(topics[:1], function("OwnEncoder", name=tiny["encoder"]), 1, network=network, max_sentences=9)
-    graph = nlp.get_pipe("subgraph_ranker").graph_of(Workspace.of(nlp(join_sources(nlp, topics[0]["sources"]))))
+    graph = nlp.get_pipe("subgraph_ranker").graph_of(State.load(nlp(join_sources(nlp, topics[0]["sources"]))))
     candidates = graph.candidates(-np.arange(len(graph.sentences), dtype=float))
     assert len(candidates) == 10 and all(len(candidate) == 9 for candidate in candidates)
     assert all(len(set(one) & set(other)) >= 7 for one, other in combinations(candidates, 2))

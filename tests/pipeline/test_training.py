@@ -4,7 +4,7 @@ from thinc.api import Adam, fix_random_seed
 
 from spacy_amrsum import join_sources, topic_example
 from spacy_amrsum.pipeline.gold import with_gold
-from spacy_amrsum.pipeline.workspace import Workspace
+from spacy_amrsum.pipeline.state import State
 from spacy_amrsum.training.corpora import TopicCorpus, sentence_examples
 from spacy_amrsum.training.pairs import Pairing
 
@@ -58,5 +58,5 @@ def test_the_papers_planner_learns_towards_its_oracle(root):
     before = nlp.evaluate(examples)["node_f"]
     train(nlp, examples, 8, rate=0.05)
     planner, ((doc, gold),) = nlp.get_pipe("amr_graph_extractor").planner, with_gold(examples)
-    oracle = planner.score(Workspace.of(doc), planner.oracle(Workspace.of(doc), gold), gold)
+    oracle = planner.score(State.load(doc), planner.oracle(State.load(doc), gold), gold)
     assert before < nlp.evaluate(examples)["node_f"] <= np.mean([row["node_f"] for row in oracle])

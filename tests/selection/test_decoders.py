@@ -11,8 +11,8 @@ seeds = st.integers(0, 10_000)
 
 
 def is_allowed(options, budget):
-    claims = [claim for option in options for claim in option.claims]
-    return sum(option.cost for option in options) <= budget and len(set(claims)) == len(claims)
+    conflicts = [conflict for option in options for conflict in option.conflicts]
+    return sum(option.cost for option in options) <= budget and len(set(conflicts)) == len(conflicts)
 
 
 @given(seeds, st.integers(1, 25))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits import vocabulary
-from spacy_amrsum.selection.draft import Edit
+from spacy_amrsum.edits.types import Drop
 
 
-def opening_connective(sentence: Parsed) -> Edit | None:
+def opening_connective(sentence: Parsed) -> Drop | None:
     """The "But" or "In addition," that ties a sentence to one that the reader has not seen."""
     lowers, end = sentence.lowers, 0
     while end < sentence.size - 3:
@@ -23,21 +23,21 @@ def opening_connective(sentence: Parsed) -> Edit | None:
             break
         end += len(phrase) or 1
         end += lowers[end] == ","
-    return Edit("cut", 0, end) if end else None
+    return Drop(0, end) if end else None
 
 
-def inner_connectives(sentence: Parsed) -> Iterator[Edit]:
+def inner_connectives(sentence: Parsed) -> Iterator[Drop]:
     yield from _inner_phrases(sentence)
     for word in sentence.children(sentence.root, "advmod"):
         if word and word not in sentence.quoted and word + 1 < sentence.size:
             commas = sentence.texts[word - 1] == sentence.texts[word + 1] == ","
             if commas and sentence.lowers[word] in vocabulary.CONNECTIVES:
-                yield Edit("aside", word - 1, word + 2)
+                yield Drop(word - 1, word + 2, is_aside=True)
             elif sentence.lowers[word] == "also" and "only" not in sentence.lowers:
-                yield Edit("cut", word, word + 1)
+                yield Drop(word, word + 1)
 
 
-def _inner_phrases(sentence: Parsed) -> Iterator[Edit]:
+def _inner_phrases(sentence: Parsed) -> Iterator[Drop]:
     for phrase in vocabulary.CONNECTIVE_PHRASES:
         for start in (word for word in range(1, sentence.size) if sentence.texts[word] == ","):
             end = start + len(phrase) + 2
@@ -46,4 +46,4 @@ def _inner_phrases(sentence: Parsed) -> Iterator[Edit]:
                 and start < sentence.root
                 and start not in sentence.quoted
             ):
-                yield Edit("aside", start, end)
+                yield Drop(start, end, is_aside=True)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits.cuts.gaps import checked
 from spacy_amrsum.edits.scope import qualifies_the_rest
-from spacy_amrsum.selection.draft import Edit
+from spacy_amrsum.edits.types import Drop
 
 
-def enclosed(sentence: Parsed) -> Iterator[Edit]:
+def enclosed(sentence: Parsed) -> Iterator[Drop]:
     """Cuts of words in brackets or between two dashes."""
     texts = sentence.texts
     dashes = [word for word, text in enumerate(texts) if text in ("—", "–")]
@@ -32,10 +32,10 @@ def enclosed(sentence: Parsed) -> Iterator[Edit]:
                 and not qualifies_the_rest(sentence, head, inside)
                 and sentence.deps[head] not in ("nsubj", "dobj", "pobj")
             ):
-                yield from checked(sentence, head, Edit("cut", start, last + 1))
+                yield from checked(sentence, head, Drop(start, last + 1))
 
 
-def _tail(sentence: Parsed, dashes: list[int]) -> Iterator[Edit]:
+def _tail(sentence: Parsed, dashes: list[int]) -> Iterator[Drop]:
     """The cut of an afterthought: all that follows a lone dash or semicolon."""
     marks = dashes + [word for word, text in enumerate(sentence.texts) if text == ";"]
     if len(marks) != 1 or sentence.texts[-1] != "." or not sentence.root + 2 < marks[0] < sentence.size - 3:
@@ -52,4 +52,4 @@ def _tail(sentence: Parsed, dashes: list[int]) -> Iterator[Edit]:
         and sentence.lowers[tail.start] in ("a", "an", "the", "including")
         and not qualifies_the_rest(sentence, head, tail)
     ):
-        yield from checked(sentence, head, Edit("cut", marks[0], tail.stop))
+        yield from checked(sentence, head, Drop(marks[0], tail.stop))

@@ -6,8 +6,9 @@ from spacy_amrsum.amr.entities import PERSON_NOUNS
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits import vocabulary
 from spacy_amrsum.edits.cuts.connectives import opening_connective
-from spacy_amrsum.edits.scope import is_balanced, splits_quotation
-from spacy_amrsum.selection.draft import Edit
+from spacy_amrsum.edits.scope import splits_quotation
+from spacy_amrsum.edits.types import Drop
+from spacy_amrsum.text.marks import is_balanced
 
 ENDS = frozenset(".!;")
 RELATIVE_OPENERS = frozenset(["which", "who", "whom", "whose", "where"])
@@ -16,7 +17,7 @@ RELATIVE_OPENERS = frozenset(["which", "who", "whom", "whose", "where"])
 _GOING_ON = frozenset("and but or according including after before with as while because although though".split())
 
 
-def as_aside(sentence: Parsed, phrase: range) -> Edit | None:
+def as_aside(sentence: Parsed, phrase: range) -> Drop | None:
     """The cut of a phrase that commas, or a comma and an end of the sentence, set off."""
     start, end, texts = phrase.start, phrase.stop, sentence.texts
     for opening, closing in sentence.quotes:
@@ -27,13 +28,13 @@ def as_aside(sentence: Parsed, phrase: range) -> Edit | None:
     closes = end >= sentence.size or (texts[end] in ENDS and end == sentence.size - 1)
     comma_after = not closes and (texts[end] == "," or (texts[end - 2] == "," and end - 1 in sentence.quoted))
     if opens and comma_after:
-        return Edit("aside", start, end + (texts[end] == ","))
+        return Drop(start, end + (texts[end] == ","), is_aside=True)
     if not opens and texts[start - 1] == "," and (closes or comma_after):
-        return Edit("aside", start - 1, end + (not closes and texts[end] == ","))
+        return Drop(start - 1, end + (not closes and texts[end] == ","), is_aside=True)
     return None
 
 
-def plain_or_aside(sentence: Parsed, phrase: range) -> Edit | None:
+def plain_or_aside(sentence: Parsed, phrase: range) -> Drop | None:
     if aside := as_aside(sentence, phrase):
         return aside
     if phrase.start and sentence.texts[phrase.start - 1] == ",":
@@ -50,10 +51,10 @@ def plain_or_aside(sentence: Parsed, phrase: range) -> Edit | None:
         speaker = sentence.subject(sentence.root)
         if speaker is None or phrase.stop + 1 not in (sentence.phrase(speaker) or ()):
             return None
-    return Edit("cut", phrase.start, phrase.stop)
+    return Drop(phrase.start, phrase.stop)
 
 
-def checked(sentence: Parsed, head: int, cut: Edit | None) -> Iterator[Edit]:
+def checked(sentence: Parsed, head: int, cut: Drop | None) -> Iterator[Drop]:
     if cut is None or splits_quotation(sentence, cut.start, cut.end):
         return
     words = range(cut.start, cut.end)
@@ -63,7 +64,7 @@ def checked(sentence: Parsed, head: int, cut: Edit | None) -> Iterator[Edit]:
     if "-" in sentence.texts[max(cut.start - 1, 0) : cut.start] + sentence.texts[cut.end : cut.end + 1]:
         return
     # In "with her boyfriend, [who drove,] Tom Reed said", the cut would make Reed the boyfriend.
-    after_noun = cut.kind == "aside" and cut.start and sentence.tags[cut.start - 1] in ("NN", "NNS")
+    after_noun = cut.is_aside and cut.start and sentence.tags[cut.start - 1] in ("NN", "NNS")
     if after_noun and cut.end < sentence.size and sentence.tags[cut.end] == "NNP":
         return
     if _leaves_a_stump(sentence, cut):
@@ -77,7 +78,7 @@ def checked(sentence: Parsed, head: int, cut: Edit | None) -> Iterator[Edit]:
         yield cut
 
 
-def _leaves_a_stump(sentence: Parsed, cut: Edit) -> bool:
+def _leaves_a_stump(sentence: Parsed, cut: Drop) -> bool:
     """Whether the words at the gap show that the syntax has misread the phrase, or would run together."""
     start, end = cut.start, cut.end
     if not start or end >= sentence.size:

@@ -5,13 +5,13 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits import vocabulary
 from spacy_amrsum.edits.cuts.gaps import RELATIVE_OPENERS, as_aside, plain_or_aside
 from spacy_amrsum.edits.scope import is_asserted, is_event
+from spacy_amrsum.edits.types import Drop
 from spacy_amrsum.edits.vocabulary import is_form_of
-from spacy_amrsum.selection.draft import Edit
 
 _NAMING = frozenset(["known", "called", "named", "dubbed"])
 
 
-def noun_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
+def noun_modifier(sentence: Parsed, word: int, phrase: range) -> Drop | None:
     """Only what describes a noun can go. What picks it out, as "built before 1980" does, must stay."""
     head, dep, first = sentence.heads[word], sentence.deps[word], sentence.lowers[phrase.start]
     is_age = len(phrase) == 1 and sentence.texts[word].isdigit() and sentence.ents[head].endswith("PERSON")
@@ -43,7 +43,7 @@ def noun_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
     return _whereabouts(sentence, word, phrase) or _last_detail(sentence, word, phrase)
 
 
-def _whereabouts(sentence: Parsed, word: int, phrase: range) -> Edit | None:
+def _whereabouts(sentence: Parsed, word: int, phrase: range) -> Drop | None:
     """Where a place is. What happened at a warehouse in Dunmere happened at a warehouse."""
     noun = sentence.heads[word]
     if sentence.deps[word] != "prep" or sentence.deps[noun] != "pobj" or phrase.start != noun + 1:
@@ -63,7 +63,7 @@ def _whereabouts(sentence: Parsed, word: int, phrase: range) -> Edit | None:
         phrase.stop : phrase.stop + 1
     ] == ["."]
     if (is_named or is_any) and is_place and sentence.tags[verb].startswith("VB") and is_asserted(sentence, verb):
-        return Edit("cut", phrase.start, phrase.stop) if is_event(sentence, verb) else None
+        return Drop(phrase.start, phrase.stop) if is_event(sentence, verb) else None
     return None
 
 
@@ -83,7 +83,7 @@ def _is_unknown_speaker(sentence: Parsed, name: int) -> bool:
     )
 
 
-def _last_detail(sentence: Parsed, word: int, phrase: range) -> Edit | None:
+def _last_detail(sentence: Parsed, word: int, phrase: range) -> Drop | None:
     """A closing modifier of "a ...". Who sank a cargo ship that was carrying oil sank a cargo ship."""
     noun, dep = sentence.heads[word], sentence.deps[word]
     articles = [sentence.lowers[w] for w in sentence.children(noun, "det")]
@@ -117,7 +117,7 @@ def _last_detail(sentence: Parsed, word: int, phrase: range) -> Edit | None:
     )
     seeks = is_form_of(sentence.lowers[verb], vocabulary.SEEKING)
     if (is_place or is_clause) and not seeks and is_asserted(sentence, verb) and is_event(sentence, verb):
-        return Edit("cut", phrase.start, phrase.stop)
+        return Drop(phrase.start, phrase.stop)
     return None
 
 

@@ -9,15 +9,15 @@ from spacy_amrsum.edits.cuts.gaps import RELATIVE_OPENERS, checked, plain_or_asi
 from spacy_amrsum.edits.cuts.nouns import noun_modifier
 from spacy_amrsum.edits.cuts.verbs import verb_modifier
 from spacy_amrsum.edits.scope import SURE, VERY_SURE, is_asserted, qualifies_the_rest
+from spacy_amrsum.edits.types import Drop
 from spacy_amrsum.edits.vocabulary import is_form_of
-from spacy_amrsum.selection.draft import Edit
 
 _FAIRLY_SURE = 0.4
 _MARKED = RELATIVE_OPENERS | {"including"}
 _DROPPABLE = frozenset(["appos", "relcl", "acl", "advcl", "prep", "conj", "npadvmod", "advmod"])
 
 
-def day_cuts(sentence: Parsed) -> Iterator[Edit]:
+def day_cuts(sentence: Parsed) -> Iterator[Drop]:
     """Cuts of "yesterday", "on Monday", "late Tuesday night"."""
     days = vocabulary.WEEKDAYS | vocabulary.MOVING_DAYS
     for word in (w for w, lower in enumerate(sentence.lowers) if lower in days):
@@ -37,7 +37,7 @@ def day_cuts(sentence: Parsed) -> Iterator[Edit]:
             yield from checked(sentence, top, plain_or_aside(sentence, phrase))
 
 
-def optional_cuts(sentence: Parsed) -> Iterator[Edit]:
+def optional_cuts(sentence: Parsed) -> Iterator[Drop]:
     yield from enclosed(sentence)
     for word, dep in enumerate(sentence.deps):
         if dep in _DROPPABLE and (phrase := sentence.phrase(word)) and _is_sure(sentence, word, phrase):

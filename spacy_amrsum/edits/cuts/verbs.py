@@ -4,8 +4,8 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits import vocabulary
 from spacy_amrsum.edits.cuts.gaps import ENDS, as_aside, plain_or_aside
 from spacy_amrsum.edits.scope import SURE, VERY_SURE, clause_words, is_claimed, is_event, is_limited
+from spacy_amrsum.edits.types import Drop
 from spacy_amrsum.edits.vocabulary import is_form_of
-from spacy_amrsum.selection.draft import Edit
 
 _CLAUSE_OPENERS = frozenset(["after", "as", "while", "because", "when", "before"])
 _SETTING = frozenset(["in", "at", "on", "near", "during", "after", "following", "amid", "despite", "outside", "ahead"])
@@ -16,7 +16,7 @@ _AMOUNTS = frozenset(["CARDINAL", "MONEY", "PERCENT", "QUANTITY"])
 _SETTING_ROLES = frozenset(["location", "time", "medium", "concession"])
 
 
-def verb_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
+def verb_modifier(sentence: Parsed, word: int, phrase: range) -> Drop | None:
     verb, dep, first = sentence.heads[word], sentence.deps[word], sentence.lowers[phrase.start]
     aside = as_aside(sentence, phrase)
     if dep == "conj":
@@ -66,7 +66,7 @@ def verb_modifier(sentence: Parsed, word: int, phrase: range) -> Edit | None:
         timed = first in ("after", "as", "while", "because") and (first != "as" or sentence.subject(word) is not None)
         aimed = first == "to" and _roles_into(sentence, verb, phrase) == {"purpose"}
         return (
-            Edit("cut", phrase.start, phrase.stop)
+            Drop(phrase.start, phrase.stop)
             if is_last and (timed or aimed) and sentence.texts[phrase.start - 1] != ","
             else None
         )
@@ -157,7 +157,7 @@ def _roles_into(sentence: Parsed, verb: int, phrase: range) -> set[str]:
     return {role for source, role, target in sentence.graph.edges if source == node and target in inside}
 
 
-def _last_conjunct(sentence: Parsed, word: int, phrase: range) -> Edit | None:
+def _last_conjunct(sentence: Parsed, word: int, phrase: range) -> Drop | None:
     """The "and ..." that ends a pair of clauses or predicates."""
     head, start = sentence.heads[word], phrase.start - 1
     if not (sentence.tags[word].startswith("VB") and sentence.tags[head].startswith("VB")) or start < 2:
@@ -174,4 +174,4 @@ def _last_conjunct(sentence: Parsed, word: int, phrase: range) -> Edit | None:
     following = sentence.texts[phrase.stop : phrase.stop + 1]
     if (following and following[0] not in ENDS | {","}) or sentence.children(head, "preconj"):
         return None
-    return Edit("cut", start - (sentence.texts[start - 1] == ","), phrase.stop)
+    return Drop(start - (sentence.texts[start - 1] == ","), phrase.stop)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits import vocabulary
-from spacy_amrsum.edits.scope import is_balanced
-from spacy_amrsum.selection.draft import Edit
+from spacy_amrsum.edits.types import Graft
+from spacy_amrsum.text.marks import is_balanced
 
 IsShared = Callable[[str], bool]
 """Whether "the <noun>" is the same thing in every source."""
@@ -41,16 +41,8 @@ def stands_alone(sentence: Parsed, words: Sequence[int], is_shared: IsShared) ->
     return is_balanced(sentence.texts[word] for word in words)
 
 
-def adds_something(sentence: Parsed, donor: Parsed, edit: Edit) -> bool:
+def adds_something(sentence: Parsed, donor: Parsed, graft: Graft) -> bool:
     """An age alone, or what the sentence says already, is not worth a second citation."""
-    content = [donor.lowers[word][:5] for word in edit.taken if donor.tags[word][:2] in ("NN", "VB", "JJ", "CD")]
+    content = [donor.lowers[word][:5] for word in graft.donor_words if donor.tags[word][:2] in ("NN", "VB", "JJ", "CD")]
     known = {lower[:5] for lower in sentence.lowers}
     return len(content) > 1 and sum(stem in known for stem in content) <= len(content) // 3
-
-
-def grafted_nodes(donor: Parsed, edit: Edit) -> tuple[int, set[int]] | None:
-    """The donor's node for the shared entity or event, and the nodes that hang on it. None if they don't."""
-    anchor, nodes = donor.node_at(edit.shared[1]), donor.nodes_in(set(edit.taken))
-    if anchor is None or not nodes or donor.reachable(anchor, nodes) != nodes | {anchor}:
-        return None
-    return anchor, nodes

@@ -1,17 +1,14 @@
-"""Whether a generated sentence parses back to its graph, and the draft that it then becomes."""
+"""Whether a generated sentence parses back to its graph."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from spacy_amrsum.amr.graph import Graph
 from spacy_amrsum.amr.grounding import bare
 from spacy_amrsum.amr.merge import collapse
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.amr.parser.lexicon import split_sense
-from spacy_amrsum.edits.scope import is_balanced
 from spacy_amrsum.metrics.counts import Overlap
-from spacy_amrsum.salience.phrases import stems
-from spacy_amrsum.selection.draft import Draft, Edit, Piece
+from spacy_amrsum.text.marks import is_balanced
 
 _AGREEMENT = 0.7
 
@@ -45,15 +42,3 @@ def _relations(graph: Graph) -> Counter[tuple[str, str, str]]:
     labels = _labels(graph)
     named = ((labels[s], "op" if role.startswith("op") else role, labels[t]) for s, role, t in graph.edges)
     return Counter({triple for triple in named if triple[1] != "name"})
-
-
-def reworded(draft: Draft, texts: Sequence[str], spaces: Sequence[bool]) -> Draft:
-    """The draft in new words. It cites what it did, and `kept` marks the source words that are still there."""
-    unused = list(zip(stems("en", [piece.text for piece in draft.pieces]), draft.pieces, strict=True))
-    pieces = []
-    for stem, text, space in zip(stems("en", texts), texts, spaces, strict=True):
-        twin = next((pair for pair in unused if stem and pair[0] == stem), None)
-        pieces.append(Piece(*(twin[1][:2] if twin else (-1, -1)), text, space))
-        unused = [pair for pair in unused if pair is not twin]
-    cited = sorted({piece.sentence for piece in draft.pieces} - {-1})
-    return draft._replace(pieces=pieces, edits=[*draft.edits, Edit("cut", 0, 0, evidence=cited)])

@@ -9,12 +9,12 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits import vocabulary
 from spacy_amrsum.edits.fusion.donors import IsShared, stands_alone
 from spacy_amrsum.edits.scope import SURE, clause_words, is_asserted, is_event
-from spacy_amrsum.selection.draft import Edit
+from spacy_amrsum.edits.types import Excerpt, Graft
 
 _ONCE_IN_A_LIFE = ("die-01", "bear-02", "resign-01")
 
 
-class Settings:
+class Circumstances:
     def __init__(self, entities: Entities, donors: Iterable[Parsed], is_shared: IsShared) -> None:
         self.entities, self.is_shared = entities, is_shared
         self._events = {donor.index: self._event(donor) for donor in donors}
@@ -45,14 +45,14 @@ class Settings:
         )
         return (day, labels[node], *((role, labels[target]) for role, target in arguments), *numbers)
 
-    def __call__(self, sentence: Parsed) -> Iterator[Edit]:
+    def __call__(self, sentence: Parsed) -> Iterator[Graft]:
         tellers = self._tellers.get(self._events.get(sentence.index), [])
         place = _after_object(sentence) if len(tellers) > 1 else None
         if place is None:
             return
-        own = _settings(sentence)
+        own = _circumstances(sentence)
         for donor in tellers:
-            theirs = _settings(donor)
+            theirs = _circumstances(donor)
             if all(_text(donor, theirs[role]) == _text(sentence, own[role]) for role in own.keys() & theirs.keys()):
                 for role, phrase in theirs.items():
                     if (
@@ -60,7 +60,9 @@ class Settings:
                         and donor.deps[phrase.start] == "prep"
                         and stands_alone(donor, phrase, self.is_shared)
                     ):
-                        yield Edit("detail", place, place, donor.index, phrase, shared=(sentence.root, donor.root))
+                        yield Graft(
+                            place, sentence.root, (Excerpt(donor.index, phrase.start, phrase.stop),), donor.root
+                        )
 
 
 def _after_object(sentence: Parsed) -> int | None:
@@ -77,7 +79,7 @@ def _text(sentence: Parsed, words: range) -> list[str]:
     return [sentence.lowers[word] for word in words if sentence.lowers[word] != "on"]
 
 
-def _settings(sentence: Parsed) -> dict[str, range]:
+def _circumstances(sentence: Parsed) -> dict[str, range]:
     """The phrases that give the main event's place and time, by both syntax and graph."""
     node, found = sentence.node_at(sentence.root), {}
     for word in sentence.children(sentence.root, "prep", "npadvmod"):

@@ -1,9 +1,10 @@
-"""Applying edits to a sentence, and mending its commas, spaces and capitals."""
+"""Applying edits to a sentence's words, and mending its commas, spaces and capitals."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from spacy_amrsum.amr.parsed import Parsed
-from spacy_amrsum.selection.draft import Edit, Piece
+from spacy_amrsum.edits.types import Drop, Edit, Excerpt, Rename, dropped_words, replaced_words
 from spacy_amrsum.text.boundaries import CLOSERS, TERMINALS
 from spacy_amrsum.text.scripts import is_unspaced
 from spacy_amrsum.text.sentences import Sentence
@@ -14,6 +15,19 @@ _MAY_BE_SET_OFF = frozenset(
 )
 # Sources differ in their quotation marks, and a summary should not.
 _PLAIN_MARKS = str.maketrans("“”‘’", "\"\"''")
+
+
+class Piece(NamedTuple):
+    """One written word, and where it comes from. A word or mark of our own has -1 for its sentence and word."""
+
+    sentence: int
+    word: int
+    text: str
+    space: bool
+
+
+def text_of_pieces(pieces: Sequence[Piece]) -> str:
+    return "".join([text + " " if space else text for _, _, text, space in pieces]).rstrip()
 
 
 def whole(index: int, sentence: Sentence, lang: str = "en") -> list[Piece]:
@@ -29,47 +43,40 @@ def added(text: str) -> Piece:
     return Piece(-1, -1, text, True)
 
 
-def dropped_words(edits: Sequence[Edit]) -> set[int]:
-    return {word for edit in edits for word in range(edit.start, edit.end)}
-
-
 class Wording:
     def __init__(self, parsed: Mapping[int, Parsed]) -> None:
         self.parsed = parsed
-        self._pieces = {index: whole(index, sentence.sentence) for index, sentence in parsed.items()}
+        self._pieces: dict[int, list[Piece]] = {}
         self._set_off: dict[int, list[tuple[int, range, bool, bool]]] = {}
 
     def __call__(self, index: int, edits: Sequence[Edit]) -> list[Piece]:
-        own = self._pieces[index]
+        own = self._whole(index)
         if not edits:
             return own
-        dropped = dropped_words(edits)
+        gone = dropped_words(edits).union(*(replaced_words(index, e) for e in edits if isinstance(e, Rename)))
         written: list[Piece] = []
         at = 0
         for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-            _append(written, own[at : edit.start] if at < edit.start else [])
+            _append(written, own[at : edit.start])
             at = max(at, edit.end)
-            if edit.donor >= 0:
-                opens = not written
-                if (edit.start == 0 and not opens) or (edit.start == edit.end == 0):
+            if not isinstance(edit, Drop):
+                for part in edit.text:
+                    _append(written, [added(part)] if isinstance(part, str) else self._excerpt(part))
+                if at == 0:  # the sentence's first word no longer opens it
                     own = [self._uncapitalized(own[0]), *own[1:]]
-                _append(written, self._taken(edit))
-            elif edit.kind == "aside" and written and self._needs_comma(index, dropped, written[-1], at):
+            elif edit.is_aside and written and self._needs_comma(index, gone, written[-1], at):
                 _append(written, [added(",")])
         _append(written, own[at:])
         return _finished(written)
 
-    def _taken(self, edit: Edit) -> list[Piece]:
-        donor = self._pieces[edit.donor]
-        pieces = [added(text) for text in edit.before]
-        for word in edit.taken:
-            piece = self._uncapitalized(donor[word]) if word == 0 else donor[word]
-            if pieces and pieces[-1].word == word - 1 >= 0:
-                pieces.append(piece)
-            else:
-                _append(pieces, [piece])
-        _append(pieces, [added(text) for text in edit.after])
-        return pieces
+    def _whole(self, index: int) -> list[Piece]:
+        if index not in self._pieces:
+            self._pieces[index] = whole(index, self.parsed[index].sentence)
+        return self._pieces[index]
+
+    def _excerpt(self, excerpt: Excerpt) -> list[Piece]:
+        pieces = self._whole(excerpt.sentence)[excerpt.start : excerpt.end]
+        return [self._uncapitalized(piece) if piece.word == 0 else piece for piece in pieces]
 
     def _uncapitalized(self, piece: Piece) -> Piece:
         sentence = self.parsed[piece.sentence]
@@ -125,12 +132,15 @@ class Wording:
 
 
 def _append(written: list[Piece], pieces: list[Piece]) -> None:
-    """Join two runs of words that were not neighbours."""
+    """Join two runs of words, and mend the marks and the space between them unless they were neighbours."""
     if not pieces:
         return
     first = pieces[0].text
     if not written:
         written += pieces[first == "," :]
+        return
+    if pieces[0].word > 0 and written[-1][:2] == (pieces[0].sentence, pieces[0].word - 1):
+        written += pieces
         return
     if written[-1].text in (",", "—", "–") and first in (",", ".", ";", ":", "!", ")", "—"):
         written.pop()

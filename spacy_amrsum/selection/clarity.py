@@ -8,9 +8,8 @@ from spacy_amrsum.amr.entities import PERSON_NOUNS, Entities, Mention
 from spacy_amrsum.amr.numbers import MONTHS
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits import vocabulary
-from spacy_amrsum.edits.scope import is_balanced
-from spacy_amrsum.selection.draft import UNCLEAR, UNSAFE, Piece
-from spacy_amrsum.text.scripts import is_unspaced
+from spacy_amrsum.edits.wording import Piece
+from spacy_amrsum.text.marks import UNCLEAR, unclarity_of_marks
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import quotations
 
@@ -25,6 +24,7 @@ class Clarity:
     def __init__(self, topic: Topic) -> None:
         self.topic = topic
         self._shared: dict[str, bool] = {}
+        self._of_sentences: dict[int, float] = {}
         self._bare_names: dict[int, list[int]] = {}
 
     def _opens_with(self, source: int, pronouns: frozenset[str]) -> bool:
@@ -37,33 +37,11 @@ class Clarity:
         count = len(self.topic.sources)
         return 2 * sum(self._opens_with(source, _I) for source in range(count)) > count
 
-    def is_english(self, index: int) -> bool:
-        return self.topic.lang == "en" and self.topic.sentences[index].source not in self.topic.foreign
-
-    def of_text(self, index: int) -> float:
-        """The doubt about a sentence that its marks alone raise, in any language."""
-        sentence = self.topic.sentences[index]
-        texts, quotes = sentence.words.texts, quotations(sentence.words)
-        spoken = {word for start, end in quotes for word in range(start, end)}
-        speakerless = quotes and not any(text[0].isalnum() for word, text in enumerate(texts) if word not in spoken)
-        if sentence.quoted or speakerless or not is_balanced(texts):
-            return UNSAFE
-        if (
-            (texts[0], texts[-1]) == ("(", ")")
-            or not {"?", "？"}.isdisjoint(texts[-2:])
-            or (self.topic.is_punctuated and not sentence.complete)
-        ):
-            return UNCLEAR
-        is_shouting = (
-            len(texts) > 3 and texts[0].isupper() and not any(text.islower() or is_unspaced(text) for text in texts)
-        )
-        return UNCLEAR if is_shouting else 0.3 * texts[0].islower()
-
     def of_whole(self, index: int) -> float:
-        """The doubt about a sentence that is taken whole and unparsed."""
-        doubt, words = self.of_text(index), self.topic.sentences[index].words
-        if not self.is_english(index):
-            return doubt
+        """The unclarity of a sentence that is taken whole and unparsed."""
+        unclarity, words = unclarity_of_marks(self.topic, index), self.topic.sentences[index].words
+        if not self.topic.is_english(index):
+            return unclarity
         spoken = {word for start, end in quotations(words) for word in range(start, end)}
         lowers = [text.lower() for word, text in enumerate(words.texts) if word not in spoken and text != "US"]
         opening = next((lower for lower in lowers if lower[0].isalpha()), "")
@@ -73,8 +51,8 @@ class Clarity:
             or opening in vocabulary.CONNECTIVES
             or (opening in pronouns and (opening in vocabulary.SINGULAR_PRONOUNS or not self._is_personal))
         ):
-            return max(doubt, UNCLEAR)
-        return max(doubt, self._of_words(index, lowers, sum(words.spaces)))
+            return max(unclarity, UNCLEAR)
+        return max(unclarity, self._of_words(index, lowers, sum(words.spaces)))
 
     def _leans_back(self, opening: str, following: Sequence[str]) -> bool:
         if opening == "there":
@@ -82,36 +60,41 @@ class Clarity:
         return opening in vocabulary.POINTING_BACK and not (self._is_personal and opening in ("this", "these"))
 
     def _of_words(self, index: int, lowers: Sequence[str], length: int) -> float:
-        doubt = 0.3 * (length < _SHORTEST) + 0.01 * max(length - _LONGEST, 0)
+        unclarity = 0.3 * (length < _SHORTEST) + 0.01 * max(length - _LONGEST, 0)
         if not self._is_personal and not vocabulary.SPEAKER_PRONOUNS.isdisjoint(lowers):
             # An article that did not open in its writer's voice is quoting someone here, and we cannot say whom.
             is_quoting = len(self.topic.sources) > 1 and not _I_OR_WE.isdisjoint(lowers)
             if is_quoting and not self._opens_with(self.topic.sentences[index].source, _I_OR_WE):
                 return UNCLEAR
-            doubt += 0.5
-        doubt += 0.12 * (not vocabulary.COMPARING.isdisjoint(lowers))
+            unclarity += 0.5
+        unclarity += 0.12 * (not vocabulary.COMPARING.isdisjoint(lowers))
         if self.topic.spans_days:
-            doubt += 0.5 * (not vocabulary.MOVING_DAYS.isdisjoint(lowers)) + 0.08 * (
+            unclarity += 0.5 * (not vocabulary.MOVING_DAYS.isdisjoint(lowers)) + 0.08 * (
                 not vocabulary.WEEKDAYS.isdisjoint(lowers)
             )
-            doubt += 0.1 * any(pair in vocabulary.MOVING_WEEKS for pair in pairwise(lowers))
-        return min(doubt, 0.9)
+            unclarity += 0.1 * any(pair in vocabulary.MOVING_WEEKS for pair in pairwise(lowers))
+        return min(unclarity, 0.9)
 
     def of_parsed(self, sentence: Parsed, entities: Entities) -> float:
-        """The doubt that holds for every draft of a sentence."""
-        doubt, root = self.of_text(sentence.index), sentence.root
+        """The unclarity that holds whatever a sentence's edits are."""
+        if sentence.index not in self._of_sentences:
+            self._of_sentences[sentence.index] = self._of_syntax(sentence, entities)
+        return self._of_sentences[sentence.index]
+
+    def _of_syntax(self, sentence: Parsed, entities: Entities) -> float:
+        unclarity, root = unclarity_of_marks(self.topic, sentence.index), sentence.root
         finite = sentence.tags[root] in vocabulary.FINITE_TAGS or sentence.children(root, "aux", "auxpass")
         if not finite or not sentence.children(root, "nsubj", "nsubjpass", "expl", "csubj"):
-            doubt = max(doubt, 0.3 if self._is_personal else UNCLEAR)
+            unclarity = max(unclarity, 0.3 if self._is_personal else UNCLEAR)
         if _is_caption(sentence):
-            doubt = max(doubt, UNCLEAR)
+            unclarity = max(unclarity, UNCLEAR)
         bare = [
             m for m in entities.mentions[sentence.index] if entities.is_ambiguous(m) or self._is_stranger(m, sentence)
         ]
         self._bare_names[sentence.index] = [mention.end - 1 for mention in bare]
         if any(map(entities.is_shared_surname, bare)):
-            doubt = max(doubt, 0.6)
-        return max(doubt, 0.12 * (2 * len(sentence.quoted) > sentence.size))
+            unclarity = max(unclarity, 0.6)
+        return max(unclarity, 0.12 * (2 * len(sentence.quoted) > sentence.size))
 
     def _is_stranger(self, mention: Mention, sentence: Parsed) -> bool:
         """A subject with one name and no title, whom the sources do not open with, means nothing to a reader."""
@@ -119,8 +102,11 @@ class Clarity:
         is_bare = mention.kind == "PERSON" and " " not in mention.entity and not sentence.below[word]
         return is_bare and sentence.deps[word] in ("nsubj", "nsubjpass") and not self.is_shared(sentence.lowers[word])
 
-    def of_draft(self, pieces: Sequence[Piece], sentence: Parsed) -> tuple[float, list[tuple[str, bool]]]:
-        """The doubt about one wording, and the nouns that it needs an earlier sentence to introduce."""
+    def of_edited(
+        self, pieces: Sequence[Piece], sentence: Parsed, entities: Entities
+    ) -> tuple[float, list[tuple[str, bool]]]:
+        """The unclarity of one wording, and the nouns that it needs an earlier sentence to introduce."""
+        least = self.of_parsed(sentence, entities)
         own = [piece.word for piece in pieces if piece.sentence == sentence.index]
         plain = [word for word in own if word not in sentence.quoted and sentence.texts[word] != "US"]
         lowers = [sentence.lowers[word] for word in plain]
@@ -128,14 +114,14 @@ class Clarity:
         if self._leans_back(opening, [piece.text for piece in pieces[1:2]]) or opening in vocabulary.CONNECTIVES - {
             "so"
         }:
-            return UNCLEAR, []
-        doubt = self._of_words(sentence.index, lowers, sum([piece.space for piece in pieces]))
+            return max(least, UNCLEAR), []
+        unclarity = self._of_words(sentence.index, lowers, sum([piece.space for piece in pieces]))
         # In a review, "it" and "they" are the product.
         if not self._is_personal or not vocabulary.SINGULAR_PRONOUNS.isdisjoint(lowers):
-            doubt = max(doubt, _of_references(pieces, sentence))
+            unclarity = max(unclarity, _of_references(pieces, sentence))
         nouns = [] if self._is_personal else _needs(sentence, plain)
         surnames = [(sentence.lowers[word], True) for word in self._bare_names[sentence.index] if word in plain]
-        return doubt, [(noun, self.is_shared(noun)) for noun in nouns] + surnames
+        return max(least, unclarity), [(noun, self.is_shared(noun)) for noun in nouns] + surnames
 
     def is_shared(self, noun: str) -> bool:
         """Whether most sources have the noun early on, so that "the storm" is the same one in all."""
@@ -171,9 +157,9 @@ def _is_caption(sentence: Parsed) -> bool:
 
 
 def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
-    """The doubt that pronouns and demonstratives with nothing to refer to raise."""
+    """The unclarity that pronouns and demonstratives with nothing to refer to raise."""
     person = plural = thing = False
-    doubt = 0.0
+    unclarity = 0.0
     fronted = sentence.subject(sentence.root) or 0
     for piece in pieces:
         if piece.sentence != sentence.index:
@@ -212,13 +198,13 @@ def _of_references(pieces: Sequence[Piece], sentence: Parsed) -> float:
             if missing and not looks_ahead:
                 if word not in sentence.quoted:
                     return UNCLEAR
-                doubt = 0.5
+                unclarity = 0.5
         elif tag == "DT" and lower in ("this", "that", "these", "those"):
             noun = sentence.heads[word] if sentence.deps[word] == "det" else word
             explained = sentence.children(noun, "relcl", "acl", "prep") and lower == "those"
             if not explained and not sentence.ents[noun].endswith(("DATE", "TIME")):
-                doubt = max(doubt, 0.15 if word > sentence.root + 3 else 0.5)
-    return doubt
+                unclarity = max(unclarity, 0.15 if word > sentence.root + 3 else 0.5)
+    return unclarity
 
 
 def _is_dummy(sentence: Parsed, word: int) -> bool:

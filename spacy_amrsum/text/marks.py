@@ -1,0 +1,40 @@
+"""What a sentence's punctuation and capitals alone show of how it would read in a summary, in any language.
+
+Unclarity runs from 0 to 1. It is the share of its weight that a sentence loses for being hard to follow.
+"""
+
+from collections.abc import Iterable
+
+from spacy_amrsum.text.scripts import is_unspaced
+from spacy_amrsum.text.topic import Topic
+from spacy_amrsum.text.words import DOUBLE_QUOTES, quotations
+
+UNCLEAR = 0.95
+"""A sentence this unclear is used only to meet a budget that nothing else can."""
+UNSAFE = 1.0
+"""Such a sentence may mislead, as a quotation without its speaker does. Only `ratio=1.0` keeps it."""
+_NO_CAPITAL = 0.3
+_BRACKETS = {"(": ")", "[": "]"}
+
+
+def is_balanced(texts: Iterable[str]) -> bool:
+    joined = "".join(texts)
+    quotes = sum(map(joined.count, DOUBLE_QUOTES))
+    return quotes % 2 == 0 and all(joined.count(a) == joined.count(b) for a, b in _BRACKETS.items())
+
+
+def unclarity_of_marks(topic: Topic, index: int) -> float:
+    sentence = topic.sentences[index]
+    texts, quotes = sentence.words.texts, quotations(sentence.words)
+    spoken = {word for start, end in quotes for word in range(start, end)}
+    speakerless = quotes and not any(text[0].isalnum() for word, text in enumerate(texts) if word not in spoken)
+    if sentence.quoted or speakerless or not is_balanced(texts):
+        return UNSAFE
+    if (
+        (texts[0], texts[-1]) == ("(", ")")
+        or not {"?", "？"}.isdisjoint(texts[-2:])
+        or (topic.is_punctuated and not sentence.complete)
+    ):
+        return UNCLEAR
+    is_shouting = len(texts) > 3 and texts[0].isupper() and not any(t.islower() or is_unspaced(t) for t in texts)
+    return UNCLEAR if is_shouting else _NO_CAPITAL * texts[0].islower()

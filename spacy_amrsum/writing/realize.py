@@ -1,0 +1,58 @@
+"""From the chosen candidates to the summary's sentences: in order, with short names, and cited."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from spacy_amrsum.amr.entities import Entities
+from spacy_amrsum.amr.graph import Graph
+from spacy_amrsum.edits.meaning import edited_graph
+from spacy_amrsum.edits.types import Rename
+from spacy_amrsum.edits.wording import Piece, Wording, text_of_pieces
+from spacy_amrsum.selection.candidates import Chosen
+from spacy_amrsum.text.topic import Topic
+from spacy_amrsum.writing.citations import Cited, citations
+from spacy_amrsum.writing.names import shortened
+from spacy_amrsum.writing.order import ordered
+
+
+class Written(NamedTuple):
+    """One sentence of a summary."""
+
+    pieces: Sequence[Piece]
+    score: float
+    graph: Graph | None
+    cited: Sequence[int]
+    """The source sentences that it rests on, its own first."""
+    citations: Sequence[Cited]
+
+    @property
+    def text(self) -> str:
+        return text_of_pieces(self.pieces)
+
+
+def write(
+    chosen: Sequence[Chosen], topic: Topic, entities: Entities | None = None, as_given: bool = False
+) -> list[Written]:
+    """Sentences that were not parsed have no `entities`, and get no graphs. `as_given` skips `arrange`."""
+    written = []
+    for candidate, _, score in chosen if as_given else arrange(chosen, topic, entities):
+        graph = edited_graph(entities.parsed, candidate.sentence, candidate.edits) if entities else None
+        quoted = [piece.sentence for piece in candidate.pieces if piece.sentence >= 0]
+        evidence = [index for edit in candidate.edits if isinstance(edit, Rename) for index in edit.evidence]
+        cited = list(dict.fromkeys([candidate.sentence, *quoted, *evidence]))
+        written.append(Written(candidate.pieces, score, graph, cited, citations(topic, cited, candidate.pieces)))
+    return written
+
+
+def arrange(chosen: Sequence[Chosen], topic: Topic, entities: Entities | None = None) -> list[Chosen]:
+    """The candidates in reading order, with each name in full only once. None becomes longer."""
+    in_order = ordered(chosen, topic)
+    if entities is None:
+        return in_order
+    wording = Wording(entities.parsed)
+    for place, edits in enumerate(shortened([one.candidate for one in in_order], entities)):
+        if edits != (candidate := in_order[place].candidate).edits:
+            shorter = replace(candidate, edits=edits, pieces=wording(candidate.sentence, edits))
+            in_order[place] = in_order[place]._replace(candidate=shorter)
+    return in_order
