@@ -10,6 +10,7 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits import vocabulary
 from spacy_amrsum.edits.wording import Piece
 from spacy_amrsum.text.marks import UNCLEAR, unclarity_of_marks
+from spacy_amrsum.text.stems import stem
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import quotations
 
@@ -256,6 +257,6 @@ def introduces(word: str, noun: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def senses(word: str) -> frozenset[object]:
-    """What two words have in common if one introduces the other: their beginning, or a kind of thing."""
+    """What two words have in common if one introduces the other: their stem, or a kind of thing."""
     kinds = (kind for kind in vocabulary.KINDS_OF_THING if vocabulary.is_form_of(word, kind))
-    return frozenset([word[:5].rstrip("s"), *kinds])
+    return frozenset([stem(word), *kinds])

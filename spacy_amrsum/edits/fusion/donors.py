@@ -6,6 +6,7 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits import vocabulary
 from spacy_amrsum.edits.types import Graft
 from spacy_amrsum.text.marks import is_balanced
+from spacy_amrsum.text.stems import stem
 
 IsShared = Callable[[str], bool]
 """Whether "the <noun>" is the same thing in every source."""
@@ -43,6 +44,8 @@ def stands_alone(sentence: Parsed, words: Sequence[int], is_shared: IsShared) ->
 
 def adds_something(sentence: Parsed, donor: Parsed, graft: Graft) -> bool:
     """An age alone, or what the sentence says already, is not worth a second citation."""
-    content = [donor.lowers[word][:5] for word in graft.donor_words if donor.tags[word][:2] in ("NN", "VB", "JJ", "CD")]
-    known = {lower[:5] for lower in sentence.lowers}
-    return len(content) > 1 and sum(stem in known for stem in content) <= len(content) // 3
+    content = [
+        stem(donor.lowers[word]) for word in graft.donor_words if donor.tags[word][:2] in ("NN", "VB", "JJ", "CD")
+    ]
+    known = set(map(stem, sentence.lowers))
+    return len(content) > 1 and sum(own in known for own in content) <= len(content) // 3
