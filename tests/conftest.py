@@ -1,14 +1,27 @@
 import json
 import re
+from itertools import accumulate, pairwise
 from pathlib import Path
 
+import penman
+import penman.surface
 import pytest
 import spacy
 from hypothesis import HealthCheck, settings
 
+from spacy_amrsum import join_sources
+from spacy_amrsum.amr.entities import Entities
+from spacy_amrsum.amr.graph import Edge, Graph, Node
+from spacy_amrsum.amr.parse import Parse, Syntax
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.pipeline.reader import load_parser
+from spacy_amrsum.pipeline.state import State
+from spacy_amrsum.selection.variants import EditedSentences
 from spacy_amrsum.text.plain import sentences_of
+from spacy_amrsum.text.sentences import Sentence
+from spacy_amrsum.text.sources import Source
+from spacy_amrsum.text.topic import Topic, stop_words
+from spacy_amrsum.text.words import Words
 
 settings.register_profile(
     "quick",
@@ -103,3 +116,81 @@ def parsed(blank):
         return Parsed(0, sentence, parser([sentence.words])[0]), parser
 
     return parse
+
+
+@pytest.fixture(scope="session")
+def entities_of(nlp):
+    return lambda *sources: State.load(nlp(join_sources(nlp, sources, ratio=1.0))).entities
+
+
+@pytest.fixture(scope="session")
+def candidates_of(entities_of):
+    """Every candidate that the decoder could choose for a sentence, so that a test holds at any budget."""
+
+    def candidates(*sources, sentence=0):
+        entities = entities_of(*sources)
+        return EditedSentences(entities).candidates([sentence], lambda index: [1.0] * entities.parsed[index].size)
+
+    return candidates
+
+
+@pytest.fixture(scope="session")
+def texts_of(candidates_of):
+    return lambda *sources, **options: {candidate.text for candidate in candidates_of(*sources, **options)}
+
+
+@pytest.fixture(scope="session")
+def by_hand():
+    """Builds a topic from parses that a test writes out, so that a misparse cannot pass for a working rule.
+
+    Each sentence is a pair. Its words are `text/TAG/head/dep`, with `/ENTITY` after it in a name; a head is a word,
+    or that word's place from 0. A bare word is punctuation. Its graph is PENMAN, in which `~2` or `~2,3` gives a node's
+    words, and a name is one string:
+
+        ("Ann/NNP/Kell/compound/PERSON Kell/NNP/left/nsubj/PERSON left/VBD/left/ROOT .",
+         '(l / leave-11~2 :ARG0 (p / person~0,1 :name "Ann Kell"~0,1))')
+
+    `sources` has each sentence's source, and `days` each source's day. By default, each sentence is a source of its
+    own, and all are of one day. The result is the topic's `Entities`, which has `.topic` and `.parsed`.
+    """
+
+    def build(*sentences, sources=None, days=None):
+        sources = sources or list(range(len(sentences)))
+        parsed, extents, offset = {}, {}, 0
+        for index, ((written, graph), source) in enumerate(zip(sentences, sources, strict=True)):
+            words, syntax = _words_by_hand(written, offset)
+            sentence = Sentence(source, sources[:index].count(source), words)
+            parsed[index] = Parsed(index, sentence, Parse(_graph_by_hand(graph), syntax, [1.0] * len(words)))
+            extents[source] = extents.get(source, (offset,))[0], words.ends[-1]
+            offset = words.ends[-1] + 1
+        described = [Source(n, *extent, days[n] if days else 1, {}) for n, extent in extents.items()]
+        return Entities(Topic(described, [own.sentence for own in parsed.values()], "en", stop_words("en")), parsed)
+
+    return build
+
+
+def _words_by_hand(written, offset):
+    rows = [word.split("/") for word in written.split()]
+    root = next(row[0] for row in rows if "ROOT" in row[3:])
+    rows = [[*row, ""][:5] if len(row) > 1 else [row[0], row[0], root, "punct", ""] for row in rows]
+    texts, tags, heads, deps, kinds = map(list, zip(*rows, strict=True))
+    heads = [int(head) if head.isdigit() else texts.index(head) for head in heads]
+    ents = [f"{'I' if kind == before else 'B'}-{kind}" if kind else "O" for before, kind in pairwise(["", *kinds])]
+    spaces = [text != "(" and after not in (",", ".", ")", "'s") for text, after in pairwise([*texts, ""])]
+    starts = list(accumulate([len(text) + space for text, space in zip(texts, spaces, strict=True)], initial=offset))
+    ends = [start + len(text) for start, text in zip(starts, texts, strict=False)]
+    return Words(texts, spaces, starts[:-1], ends, list(range(len(texts)))), Syntax(tags, heads, deps, ents)
+
+
+def _graph_by_hand(written):
+    graph = penman.decode(written)
+    marks = penman.surface.alignments(graph)
+    places = {triple: (mark.indices[0], mark.indices[-1] + 1) for triple, mark in marks.items()}
+    numbers = {instance.source: number for number, instance in enumerate(graph.instances())}
+    nodes = [Node(instance.target, "concept", *places.get(instance, ())) for instance in graph.instances()]
+    edges = [Edge(numbers[source], role[1:], numbers[target]) for source, role, target in graph.edges()]
+    for source, role, value in graph.attributes():
+        label, kind = (value.strip('"'), "name") if role == ":name" else (value, "constant")
+        edges.append(Edge(numbers[source], role[1:], len(nodes)))
+        nodes.append(Node(label, kind, *places.get((source, role, value), ())))
+    return Graph(nodes, edges, numbers[graph.top])

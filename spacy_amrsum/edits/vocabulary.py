@@ -1,6 +1,7 @@
 """The closed classes of English words that the rules for edits and clarity rest on."""
 
 from spacy_amrsum.amr.parser.morphology import NEGATIONS, lemmas
+from spacy_amrsum.text import dates
 
 
 def _words(text: str) -> frozenset[str]:
@@ -58,7 +59,7 @@ NEEDS_CONTENT = _words(
     "bill law plan proposal measure report study statement letter rule decision claim idea theory way system program"
 )
 FINITE_TAGS = _words("VBD VBZ VBP MD")
-WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
+WEEKDAYS = dates.WEEKDAYS
 MOVING_DAYS = _words("yesterday today tomorrow tonight")
 MOVING_WEEKS = frozenset((when, span) for when in ("last", "this", "next") for span in ("week", "weekend", "night"))
 DAY_PARTS = _words("on early late earlier later last this morning afternoon evening night")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from spacy_amrsum.amr.numbers import MONTHS, constant_at, is_number
-from spacy_amrsum.edits.vocabulary import WEEKDAYS
+from spacy_amrsum.text.dates import WEEKDAYS
 from spacy_amrsum.text.topic import Topic
 
 _COUNTS = {

@@ -9,6 +9,7 @@ from dateutil.parser import parse
 _NO_DATE = datetime(2000, 1, 1)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _COUNT = re.compile(r"(\d{5}|\d{9,10}|\d{12,13})(?:\.\d+)?")
+WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())
 _DOTTED = re.compile(r"\d\d?\.\d\d?\.\d{2,4}\b")
 
 

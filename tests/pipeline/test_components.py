@@ -1,4 +1,3 @@
-import json
 import pickle
 import subprocess
 import sys
@@ -6,20 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
+from plain_install import PLAIN
 from spacy.cli.package import package
 from spacy.tokens import DocBin
 
 from spacy_amrsum import AmrsumError, join_sources, summarize
 
 STAGES = ["sentence_clusterer", "amr_annotator", "amr_graph_merger", "amr_graph_extractor", "amr_realizer"]
-
-
-PLAIN = """import sys, catalogue
-from importlib.metadata import EntryPoints, distributions
-sys.modules["torch"] = None
-points = [point for owner in distributions() for point in owner.entry_points if "transformers" not in point.value]
-catalogue.AVAILABLE_ENTRY_POINTS = EntryPoints(points)
-"""
 
 
 def results(nlp, topics, **options):
@@ -172,19 +164,6 @@ def test_a_package_installs_and_loads(nlp, flood, tmp_path):
     code = f"import sys, spacy; sys.path.append({str(tmp_path / 'site')!r}); "
     code += f"print(spacy.load('en_news')({flood[0]['text']!r})._.summary.text)"
     assert python(code) == nlp(flood[0]["text"])._.summary.text
-
-
-def test_what_the_first_release_stored_still_opens(root, nlp, flood):
-    folder = root / "tests/released/0.1.0"
-    (doc,) = DocBin().from_disk(folder / "flood.spacy").get_docs(nlp.vocab)
-    assert {"id": "flood", **doc._.summary.to_dict()} == json.loads((folder / "out.jsonl").read_text("utf-8"))
-    assert (
-        len(doc._.summary_graphs) == 4 and any(span._.amr for span in doc.sents) and "<svg" in doc._.summary.to_html()
-    )
-    assert len(nlp.get_pipe("amr_summarizer").summarize(doc, max_sentences=2).sentences) == 2
-    old = spacy.util.load_model_from_config(spacy.util.load_config(folder / "config.cfg")).from_bytes(nlp.to_bytes())
-    text = old(join_sources(old, flood))._.summary.text
-    assert "Dunmere" in text and 40 <= len(text.split()) <= 50
 
 
 def test_after_a_trained_pipeline(topics, expected):

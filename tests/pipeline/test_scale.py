@@ -4,7 +4,7 @@ import resource
 import subprocess
 import sys
 
-from test_spacy import PLAIN
+from plain_install import PLAIN
 
 CODE = """
 import json, random, sys

@@ -1,0 +1,39 @@
+import pytest
+
+from spacy_amrsum.text.marks import UNCLEAR
+
+
+def test_a_sure_pronoun_gets_its_name(texts_of):
+    texts = texts_of("Maria Kell visited the shelters. She promised a new levee for the town.", sentence=1)
+    assert texts == {"Maria Kell promised a new levee for the town."}
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "Maria Kell met Lena Oduya at the town hall.",
+        "Maria Kell thanked a woman who had rescued a dog.",
+        "The flood reached the house of Maria Kell.",
+        "Mr. Owen Pratt visited the shelters.",
+    ],
+)
+def test_an_unsure_pronoun_is_never_replaced(candidates_of, before):
+    candidates = candidates_of(f"{before} She promised a new levee for the town.", sentence=1)
+    assert [(candidate.text, candidate.unclarity >= UNCLEAR) for candidate in candidates] == [
+        ("She promised a new levee for the town.", True)
+    ]
+
+
+def test_a_shared_surname_is_not_guessed(texts_of):
+    text = "Maria Kell and Tom Kell own the mill. Police said Kell had called for help."
+    assert texts_of(text, sentence=1) == {"Police said Kell had called for help."}
+
+
+def test_a_name_inside_a_compound_stays(texts_of):
+    text = "Mayor Maria Kell resigned. The pro-Kell marchers blocked the bridge."
+    assert texts_of(text, sentence=1) == {"The pro-Kell marchers blocked the bridge."}
+
+
+def test_a_title_is_no_given_name(texts_of):
+    text = "Sheriff Owen Pratt led the search. Crews thanked Sheriff Pratt. Pratt promised a new levee for the town."
+    assert texts_of(text, sentence=2) == {"Sheriff Owen Pratt promised a new levee for the town."}
