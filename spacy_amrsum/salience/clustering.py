@@ -1,4 +1,14 @@
-"""Spectral clustering of sentences (Ng, Jordan and Weiss 2002), and two ways to keep the salient part."""
+"""Which sentences are worth parsing, and which of them are about the same thing.
+
+Sentences are grouped by spectral clustering (Ng, Jordan and Weiss 2002). The leading eigenvectors of their normalized
+similarities place them on a sphere, where each group gathers at its own point, and k-means finds those points.
+
+>>> flood, recall = [1, 0, 1, 1, 0], [0, 1, 0, 0, 1]
+>>> spectral_clusters(np.array([flood, recall, flood, flood, recall]), count=2)
+[[0, 2, 3], [1, 4]]
+
+`SalientClusters` chooses sentences and then clusters them. `LargestClusters` clusters them and then chooses.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,19 +21,35 @@ from spacy_amrsum.salience.phrases import Floats, Phrases
 Similarity = Callable[[Phrases, Sequence[int]], Floats]
 Clusters = list[list[int]]
 
+# By judgment.
 _MOST_CLUSTERED = 600
 """Eigenvectors cost the cube of the count, so more sentences than this are clustered in blocks."""
-_LONGEST_CUT = 200
+_LEAST_AFFINITY = 1e-4
+"""Added to every pair's, so that a sentence that shares no word is still linked to the rest."""
+_LEAST_EIGENVALUE = 1e-6
+_CENTRALITY_DECIMALS = 6
+"""Rounding keeps floating-point noise from breaking ties."""
 _ROUNDS = 20
-_REPEAT_SHARE = 0.7
+_CHOOSING_ROUNDS = 16
+"""Sentences are chosen in about this many rounds. One at a time, a large budget would cost its square."""
+_LEAST_CLARITY = 1e-6
+"""So that unclear sentences come last, but are still there to choose."""
+_LONGEST_CUT = 200
+"""No cut would bring a sentence within the budget if it has this many words more than twice the budget."""
+
+# Chosen on development data.
+_REPEAT_DISCOUNT = 0.7
+_LENGTH_SMOOTHING, _LENGTH_EXPONENT = 8, 0.75
+"""A sentence's weight is divided by (length + smoothing) ** exponent. Below 1, since a long one can be cut."""
+_USUAL_BUDGET, _WORDS_PER_EXTRA_SENTENCE = 100, 5
 
 
 class RatedSentences(NamedTuple):
     phrases: Phrases
     weights: Floats
-    """What each phrase is worth."""
-    trust: Floats
-    """From 0 to 1, how well each sentence would stand in a summary."""
+    """For each phrase."""
+    clarity: Floats
+    """From 0 to 1, how well each sentence can be understood on its own in a summary."""
     budget_words: int
 
 
@@ -32,18 +58,18 @@ def spectral_clusters(affinity: Floats, count: int, seed: int = 0) -> Clusters:
     size = len(affinity)
     if not size:
         return []
-    linked = affinity.astype(np.float64) + 1e-4
+    linked = affinity.astype(np.float64) + _LEAST_AFFINITY
     np.fill_diagonal(linked, 1.0)
     scale = linked.sum(1) ** -0.5
     values, vectors = np.linalg.eigh(linked * scale[:, None] * scale)
     # An eigenvalue of zero only tells identical sentences apart.
-    points = vectors[:, -min(count, int((values > 1e-6).sum())) :]
+    points = vectors[:, -min(count, int((values > _LEAST_EIGENVALUE).sum())) :]
     points = points / np.linalg.norm(points, axis=1, keepdims=True).clip(min=1e-12)
     labels = _k_means(points, np.random.default_rng(seed))
     clusters = []
     for label in np.unique(labels):
         members = np.flatnonzero(labels == label)
-        centrality = linked[np.ix_(members, members)].sum(1).round(6)
+        centrality = linked[np.ix_(members, members)].sum(1).round(_CENTRALITY_DECIMALS)
         clusters.append(members[np.argsort(-centrality, kind="stable")].tolist())
     return sorted(clusters, key=lambda members: (-len(members), members[0]))
 
@@ -66,38 +92,40 @@ def _k_means(points: Floats, random: np.random.Generator) -> Floats:
 
 
 def _cluster(
-    phrases: Phrases, sentences: Sequence[int], similarity: Similarity, size: int, least: int, seed: int
+    phrases: Phrases, sentences: Sequence[int], similarity: Similarity, size: int, fewest: int, seed: int
 ) -> Clusters:
+    """Clusters of about `size` sentences, the largest first. Each block is asked for at least `fewest`."""
     clusters = []
     for start in range(0, len(sentences), _MOST_CLUSTERED):
         block = sentences[start : start + _MOST_CLUSTERED]
-        found = spectral_clusters(similarity(phrases, block), max(len(block) // size, least), seed)
+        found = spectral_clusters(similarity(phrases, block), max(len(block) // size, fewest), seed)
         clusters += [[block[row] for row in rows] for rows in found]
     return sorted(clusters, key=lambda members: -len(members))
 
 
 def best_sentences(rated: RatedSentences, count: int) -> list[int]:
-    """The densest sentences. A phrase is worth less each time that a chosen one has it."""
+    """The sentences with the most weight for their length. A phrase weighs less each time that a chosen one has it."""
     phrases, weights = rated.phrases, rated.weights.copy()
     sentences, found = phrases.in_sentences
-    # A long sentence can be cut, so its length counts for less than in the summary itself.
-    scale = (rated.trust + 1e-6) / (phrases.lengths + 8) ** 0.75
-    # No cut could bring a sentence this long within the budget, so parsing it would be wasted.
-    scale[phrases.lengths > 2 * rated.budget_words + _LONGEST_CUT] = 0
-    bounds = np.searchsorted(sentences, np.arange(len(scale) + 1))
+    bounds = np.searchsorted(sentences, np.arange(len(phrases.lengths) + 1))
+    scale = (rated.clarity + _LEAST_CLARITY) / (phrases.lengths + _LENGTH_SMOOTHING) ** _LENGTH_EXPONENT
+    is_available = phrases.lengths <= 2 * rated.budget_words + _LONGEST_CUT
+
+    def best_available() -> list[int]:
+        available = np.flatnonzero(is_available)
+        scores = np.bincount(sentences, weights[found], len(scale)) * scale
+        ranked: list[int] = available[np.argsort(-scores[available], kind="stable")].tolist()
+        return ranked
+
     # Of a sentence's copies, the best stands for all.
-    order = np.argsort(-np.bincount(sentences, weights[found], len(scale)) * scale, kind="stable").tolist()
-    firsts = {phrases.of_words[phrases.offsets[i] : phrases.offsets[i + 1]].tobytes(): i for i in reversed(order)}
-    scale[~np.isin(np.arange(len(scale)), list(firsts.values()))] = 0
+    best_copies = {tuple(phrases.words_of(index)): index for index in reversed(best_available())}
+    is_available &= np.isin(np.arange(len(scale)), list(best_copies.values()))
     chosen: list[int] = []
-    while len(chosen) < count and (open_ := np.flatnonzero(scale > 0)).size:
-        scores = (np.bincount(sentences, weights[found], len(scale)) * scale)[open_]
-        # Taking several at a time keeps a large budget from costing its square.
-        for index in open_[np.argsort(-scores, kind="stable")[: 1 + count // 16]].tolist():
-            scale[index] = 0
-            if len(chosen) < count:
-                chosen.append(index)
-                weights[found[bounds[index] : bounds[index + 1]]] *= _REPEAT_SHARE
+    while len(chosen) < count and is_available.any():
+        for index in best_available()[: min(1 + count // _CHOOSING_ROUNDS, count - len(chosen))]:
+            chosen.append(index)
+            is_available[index] = False
+            weights[found[bounds[index] : bounds[index + 1]]] *= _REPEAT_DISCOUNT
     return chosen
 
 
@@ -106,12 +134,12 @@ class SalientClusters:
     """Clusters only the sentences that the salience model rates best, so no good one is lost."""
 
     sentences: int = 32
-    """How many are kept for 100 words. Larger budgets keep more."""
+    """How many are kept for 100 words. Larger budgets keep more. Chosen on development data."""
     cluster_size: int = 4
 
     def __call__(self, rated: RatedSentences, similarity: Similarity, seed: int) -> Clusters:
-        extra = max(rated.budget_words - 100, 0)
-        chosen = best_sentences(rated, self.sentences + extra // 5)
+        extra = max(rated.budget_words - _USUAL_BUDGET, 0) // _WORDS_PER_EXTRA_SENTENCE
+        chosen = best_sentences(rated, self.sentences + extra)
         return _cluster(rated.phrases, chosen, similarity, self.cluster_size, 1, seed)
 
 
@@ -124,7 +152,7 @@ class LargestClusters:
     cluster_size: int = 12
 
     def __call__(self, rated: RatedSentences, similarity: Similarity, seed: int) -> Clusters:
-        count = len(rated.trust)
+        count = len(rated.clarity)
         pool = range(count) if count <= _MOST_CLUSTERED else sorted(best_sentences(rated, _MOST_CLUSTERED))
         found = _cluster(rated.phrases, pool, similarity, self.cluster_size, self.clusters, seed)
         return [members[: self.sentences] for members in found[: self.clusters]]

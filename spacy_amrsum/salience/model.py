@@ -1,4 +1,9 @@
-"""How likely each phrase is to be in a person's summary of the topic."""
+"""How likely each phrase is to be in a person's summary of the topic, and the weights that follow from that.
+
+A small network reads each phrase's features, and predicts the share of people's summaries that would have it. The
+phrase's *weight*, which is what a summary gains by covering it, is that probability times two factors: one for its
+kind (a pair, or a single word), and one for its relevance to the query, if there is one.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,21 +13,32 @@ from zlib import crc32
 import numpy as np
 
 from spacy_amrsum.salience import background, networks
+from spacy_amrsum.salience.features import FEATURE_NAMES
 from spacy_amrsum.salience.phrases import Floats, Phrases, text_keys
-from spacy_amrsum.salience.statistics import WIDTH, Statistics
+from spacy_amrsum.salience.statistics import Statistics
 from spacy_amrsum.salience.vectors import SentenceVectors
 
-_WORD_SHARE = 0.35
-"""What a single word is worth, beside a pair that is as likely."""
-_CONTENT_WORD_SHARE, _STOP_WORD_SHARE = 0.56, 0.175
-_VIETNAMESE_WORD_SHARE = 0.05
-_MEAN_PULL, _BEST_PULL = 0.5, 0.2
-_QUOTED_PULL = 1.3
+# What a single word weighs, beside a pair that is as likely. Chosen on development data.
+_WORD_FACTOR = 0.35
+_CONTENT_WORD_FACTOR, _STOP_WORD_FACTOR = 0.56, 0.175
+_VIETNAMESE_WORD_FACTOR = 0.05
+
+# How strongly a query steers. Chosen on development data.
+_MEAN_RELEVANCE_EXPONENT, _BEST_RELEVANCE_EXPONENT = 0.5, 0.2
+_QUERY_PHRASE_FACTOR = 1.3
 """For the phrases that the query itself has."""
-_NEIGHBOUR_SHARE = 0.15
+_NEXT_SENTENCE_SHARE = 0.15
+"""The share of a sentence's relevance that the next one gains."""
+
+# By judgment.
+_HIDDEN_WIDTHS = (96, 32)
+_LENGTH_SMOOTHING = 6
+"""Words added to a sentence's length, so that a very short one cannot score high on one phrase."""
 
 
 class TrainingRows(NamedTuple):
+    """One topic's phrases: their features, the share of the references that have each, and the topic's weight."""
+
     features: Floats
     shares: Floats
     weight: float
@@ -32,8 +48,8 @@ class SalienceModel:
     def __init__(self, counts_phrases: bool = True) -> None:
         """Without counts of its training topics' phrases, a model knows no language, and so suits any."""
         self.counts_phrases = counts_phrases
-        self.network = networks.mlp(WIDTH, 96, 32)
-        self.table: Floats = np.zeros((0, 3))
+        self.network = networks.mlp(len(FEATURE_NAMES), *_HIDDEN_WIDTHS)
+        self.table: Floats = background.empty_table(rows=0)
         self.counted: dict[int, float] = {}
         """The weight of each topic in the table, by its fingerprint."""
 
@@ -48,7 +64,10 @@ class SalienceModel:
     def initialize(self, topics: Iterable[tuple[Phrases, Sequence[str], float]]) -> None:
         """Start from nothing, with the background counts of these topics and their references."""
         self.network.initialize()
-        self.table, self.counted = background.empty_table() if self.counts_phrases else np.zeros((0, 3)), {}
+        self.table, self.counted = (
+            background.empty_table() if self.counts_phrases else background.empty_table(rows=0),
+            {},
+        )
         for phrases, references, weight in topics if self.counts_phrases else ():
             if (fingerprint := _fingerprint(phrases, references)) not in self.counted:
                 self.counted[fingerprint] = weight
@@ -61,11 +80,13 @@ class SalienceModel:
     def as_unseen(self, phrases: Phrases, references: Sequence[str]) -> Iterator[None]:
         """Leave a training topic out of the background counts, so that it looks like a new one."""
         weight = self.counted.get(_fingerprint(phrases, references))
-        rows = background.rows_of(phrases.keys[: None if weight else 0])
+        if not weight:
+            yield
+            return
         self.table = self.table.astype(np.float32, copy=False)  # stored at half the precision that counting needs
+        rows = background.rows_of(phrases.keys)
         saved = self.table[rows]
-        if weight:
-            self._count(phrases, references, -weight)
+        self._count(phrases, references, -weight)
         try:
             yield
         finally:
@@ -75,12 +96,12 @@ class SalienceModel:
         with self.as_unseen(phrases, references):
             return TrainingRows(self._features(phrases).astype(np.float16), phrases.shares(references), weight)
 
-    def learn(self, lessons: Sequence[TrainingRows]) -> float:
-        weights = np.concatenate([np.full(len(lesson.shares), lesson.weight) for lesson in lessons])
-        features = np.concatenate([lesson.features for lesson in lessons], dtype=np.float32)
-        return networks.learn_shares(
-            self.network, features, 0.0, np.concatenate([lesson.shares for lesson in lessons]), weights
-        )
+    def learn(self, topics: Sequence[TrainingRows]) -> float:
+        """Add the gradient for a batch of topics, and return the loss."""
+        features = np.concatenate([topic.features for topic in topics], dtype=np.float32)
+        shares = np.concatenate([topic.shares for topic in topics])
+        weights = np.concatenate([np.full(len(topic.shares), topic.weight) for topic in topics])
+        return networks.learn_shares(self.network, features, 0.0, shares, weights)
 
     def to_bytes(self) -> bytes:
         topics, weights = np.array(list(self.counted), dtype=np.int64), np.array(list(self.counted.values()))
@@ -93,44 +114,56 @@ class SalienceModel:
 
 
 def _fingerprint(phrases: Phrases, references: Sequence[str]) -> int:
+    """Tells training topics apart by their phrases and references, in a signed 64-bit integer."""
     return crc32(phrases.keys.astype("<i8").tobytes()) << 31 ^ crc32("\0".join(references).encode())
 
 
 def phrase_weights(phrases: Phrases, logits: Floats, factors: Floats, for_graphs: bool = False) -> Floats:
-    """What covering each phrase adds to a summary. `for_graphs` is for wordings that can lose their filler."""
-    shares = np.ones(len(phrases))
-    singles = np.where(phrases.is_stop, _STOP_WORD_SHARE, _CONTENT_WORD_SHARE) if for_graphs else _WORD_SHARE
-    shares[: phrases.singles] = _VIETNAMESE_WORD_SHARE if phrases.topic.lang == "vi" else singles
-    return networks.sigmoid(logits) * factors * shares
+    """What covering each phrase adds to a summary. `factors` are the query's.
+
+    `for_graphs` is for sentences that can be cut. Stop words then weigh less, so that cutting them costs little.
+    """
+    kind_factors = np.ones(len(phrases))
+    if phrases.topic.lang == "vi":
+        kind_factors[: phrases.singles] = _VIETNAMESE_WORD_FACTOR
+    elif for_graphs:
+        kind_factors[: phrases.singles] = np.where(phrases.is_stop, _STOP_WORD_FACTOR, _CONTENT_WORD_FACTOR)
+    else:
+        kind_factors[: phrases.singles] = _WORD_FACTOR
+    return networks.sigmoid(logits) * factors * kind_factors
 
 
 def query_factors(phrases: Phrases, query: str) -> Floats | None:
-    """How much a query multiplies each phrase's worth. None if no sentence has any of its content words."""
+    """What a query multiplies each phrase's weight by. None if no sentence has any of its content words.
+
+    A phrase gains by standing in sentences that resemble the query, since an answer has words that its question lacks.
+    """
     vectors = SentenceVectors(phrases)
-    asked = phrases.find(text_keys(phrases.topic.lang, query))
-    wanted = np.zeros(phrases.singles)
-    words = asked[(asked >= 0) & (asked < phrases.singles)]
-    wanted[words] = vectors.rarity[words] * ~phrases.is_stop[words]
-    relevance = vectors.likeness(wanted)
+    in_query = phrases.find(text_keys(phrases.topic.lang, query))
+    in_query = in_query[in_query >= 0]
+    words = in_query[in_query < phrases.singles]
+    query_vector = np.zeros(phrases.singles)
+    query_vector[words] = vectors.rarity[words] * ~phrases.is_stop[words]
+    relevance = vectors.likeness(query_vector)
     if not relevance.any():
         return None
-    # An answer often stands next to the sentence that has the question's words.
-    follows = np.array([sentence.position > 0 for sentence in phrases.topic.sentences[1:]], dtype=bool)
-    relevance[1:] += _NEIGHBOUR_SHARE * relevance[:-1] * follows
-    sentences, found = phrases.in_sentences
-    # Measured against the mean, a query that few sentences answer pulls hard.
+    # An answer often follows the sentence that has the question's words.
+    is_same_source = np.array([sentence.position > 0 for sentence in phrases.topic.sentences[1:]], dtype=bool)
+    relevance[1:] += _NEXT_SENTENCE_SHARE * relevance[:-1] * is_same_source
+    # Relative to the mean, so the fewer sentences match the query, the more each of them gains.
     relevance /= relevance.mean()
+    sentences, found = phrases.in_sentences
     mean = np.bincount(found, relevance[sentences], len(phrases)) / np.bincount(found, minlength=len(phrases))
     best = np.zeros(len(phrases))
     np.maximum.at(best, found, relevance[sentences])
-    factors: Floats = (1 + mean) ** _MEAN_PULL * (1 + best) ** _BEST_PULL
-    factors[asked[asked >= 0]] *= _QUOTED_PULL
+    factors: Floats = (1 + mean) ** _MEAN_RELEVANCE_EXPONENT * (1 + best) ** _BEST_RELEVANCE_EXPONENT
+    factors[in_query] *= _QUERY_PHRASE_FACTOR
     return factors
 
 
 def sentence_scores(phrases: Phrases, weights: Floats) -> Floats:
-    """Each sentence's worth for its length, from 0 to 1."""
+    """The weight of each sentence's phrases for its length, scaled so that the best has 1."""
     sentences, found = phrases.in_sentences
-    density = np.bincount(sentences, weights[found], len(phrases.lengths)) / (phrases.lengths + 6)
+    density = np.bincount(sentences, weights[found], len(phrases.lengths)) / (phrases.lengths + _LENGTH_SMOOTHING)
     scores: Floats = density / max(float(density.max(initial=0)), 1e-12)
     return scores

@@ -1,4 +1,18 @@
-"""The small Thinc networks of the planners, and their weights as safetensors."""
+"""Small Thinc networks that turn a row of features into a logit, and their weights as safetensors.
+
+They learn *shares*: of a topic's reference summaries, the share that has some phrase. That is logistic regression
+with targets anywhere from 0 to 1.
+
+>>> network, features = mlp(2).initialize(), np.eye(2)
+>>> sigmoid(predict(network, features)).tolist()
+[0.5, 0.5]
+>>> from thinc.api import SGD
+>>> for _ in range(200):
+...     loss = learn_shares(network, features, 0.0, shares=np.array([0.25, 0.75]), weights=np.ones(2))
+...     network.finish_update(SGD(1.0))
+>>> sigmoid(predict(network, features).astype(float)).round(2).tolist()
+[0.25, 0.75]
+"""
 
 from itertools import pairwise
 from typing import Any
@@ -12,9 +26,12 @@ from spacy_amrsum.salience.phrases import Floats
 
 Network = Model[Any, Any]
 
+# These keep exp and log finite. Any values this extreme would do.
+_LARGEST_LOGIT, _LEAST_PROBABILITY = 30, 1e-6
+
 
 def mlp(inputs: int, *hidden: int) -> Network:
-    """Rows of features to one number each. Untrained, it gives 0. Dropout is off until training sets a rate."""
+    """A multilayer perceptron with one output. Untrained, it gives 0. Dropout is off until training sets a rate."""
     widths = [inputs, *hidden]
     layers: list[Network] = []
     for width, out in pairwise(widths):
@@ -36,16 +53,18 @@ def predict(model: Network, features: Floats) -> Floats:
 
 
 def sigmoid(logits: Floats) -> Floats:
-    chances: Floats = 1 / (1 + np.exp(-logits.clip(-30, 30)))
-    return chances
+    probabilities: Floats = 1 / (1 + np.exp(-logits.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)))
+    return probabilities
 
 
 def learn_shares(model: Network, features: Floats, offsets: Floats | float, shares: Floats, weights: Floats) -> float:
     """Add the gradient of the log loss between `sigmoid(offset + output)` and the true shares."""
     outputs, backprop = model.begin_update(on_device(model, features))
-    chances = sigmoid(model.ops.to_numpy(outputs)[:, 0] + offsets).clip(1e-6, 1 - 1e-6)
-    backprop(on_device(model, ((chances - shares) * weights / len(shares))[:, None]))
-    return float(-(shares * np.log(chances) + (1 - shares) * np.log1p(-chances)).mean())
+    probabilities = sigmoid(model.ops.to_numpy(outputs)[:, 0] + offsets).clip(
+        _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY
+    )
+    backprop(on_device(model, ((probabilities - shares) * weights / len(shares))[:, None]))
+    return float(-(shares * np.log(probabilities) + (1 - shares) * np.log1p(-probabilities)).mean())
 
 
 def _parameters(model: Network) -> dict[str, tuple[Network, str]]:
@@ -63,7 +82,7 @@ def from_bytes(model: Network, data: bytes) -> dict[str, Any]:
     """Set the model's parameters. Returns the other tables."""
     arrays = load(data)
     for key, (layer, name) in _parameters(model).items():
-        shape = (layer.get_dim("nO"), layer.get_dim("nI"))[: 2 if name == "W" else 1]
+        shape = (layer.get_dim("nO"), layer.get_dim("nI")) if name == "W" else (layer.get_dim("nO"),)
         if key not in arrays or arrays[key].shape != shape:
             raise AmrsumError("these weights were trained for another model than the one in the config")
         layer.set_param(name, on_device(model, arrays.pop(key)))

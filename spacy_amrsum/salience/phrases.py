@@ -1,4 +1,15 @@
-"""A topic's phrases: its stemmed words and pairs of neighbouring words, as arrays."""
+"""A topic's phrases: its stemmed words and its pairs of neighbouring words.
+
+Phrases are the unit in which the content of a text is measured. Each has a *key*, a hash of its stems that is the
+same in every topic, and within a topic a *number*, which indexes arrays of features and weights.
+
+>>> stems("en", ["Rivers", "flooded", "."])
+['river', 'flood', '']
+>>> len(text_keys("en", "Rivers flooded."))  # river, flood, and the pair of them
+3
+>>> text_keys("en", "Rivers flooded.").tolist() == text_keys("en", "river floods").tolist()
+True
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -19,7 +30,14 @@ from spacy_amrsum.text.words import quotations
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 
+_WORD_KEY_BITS = 31
+"""So that two words' keys, side by side, fit a signed 64-bit integer."""
+FIRST_PAIR_KEY = 2**_WORD_KEY_BITS
+"""Every word's key is below this, and no pair's is."""
+
 _TERM = re.compile(r"\w(?:[\w.,]*\w)?")
+"""A word without the punctuation around it."""
+# Languages that the Snowball stemmers cover.
 _STEMMED_LANGUAGES = frozenset("ar ca da de el en es eu fi fr ga hi hu hy id it lt ne nl pt ro ru sr sv ta tr".split())
 
 
@@ -50,11 +68,12 @@ def word_keys(lang: str, words: Iterable[str]) -> Ints:
 
 
 def _keys(terms: Iterable[str]) -> Ints:
+    # The last bit is set so that no key is 0, which as a first word would make a pair look like a word.
     return np.array([crc32(term.encode(errors="replace")) >> 1 | 1 for term in terms], dtype=np.int64)
 
 
 def pair_keys(first: Ints, second: Ints) -> Ints:
-    return first << 31 | second
+    return first << _WORD_KEY_BITS | second
 
 
 class Occurrences(NamedTuple):
@@ -69,52 +88,59 @@ class Occurrences(NamedTuple):
 
 
 class Phrases:
-    """Phrases are numbered in the order of their keys, so single words come first.
+    """Phrases are numbered in the order of their keys, so the single words come first.
 
-    A key is a hash of the stems, and is the same in every topic.
+    - `singles`: how many of the phrases are single words.
+    - For each phrase: `keys`, and the numbers of its words, `first_parts` and `last_parts`.
+    - For each single word: `stems` and `is_stop`.
+    - For each sentence: `lengths` in tokens, and `offsets`, where it starts among the topic's tokens.
+    - For each token: `of_words`, the number of its single word, or -1.
     """
 
     def __init__(self, topic: Topic) -> None:
         self.topic = topic
-        types: dict[str, int] = {}
-        flat = np.array(
-            [
-                types.setdefault(text, len(types))
-                for s in topic.sentences
-                for text in whole_words(topic.lang, s.words.texts)
-            ],
-            dtype=np.int64,
-        )
-        terms = stems(topic.lang, types)
         self.lengths = np.array([len(sentence.words) for sentence in topic.sentences], dtype=np.int64)
         self.offsets = np.concatenate([[0], self.lengths.cumsum()])
-        places = np.flatnonzero(np.array([bool(term) for term in terms], dtype=bool)[flat])
-        sentences = np.repeat(np.arange(len(self.lengths)), self.lengths)[places]
-        words, used = places - self.offsets[sentences], flat[places]
 
-        singles, first, single_ids = np.unique(_keys(terms)[used], return_index=True, return_inverse=True)
-        follows = np.flatnonzero(sentences[:-1] == sentences[1:])
-        pairs, pair_ids = np.unique(
-            pair_keys(singles[single_ids[follows]], singles[single_ids[follows + 1]]), return_inverse=True
+        # A type is a distinct spelling. Each is stemmed once, however many tokens have it.
+        types: dict[str, int] = {}
+        texts = (text for sentence in topic.sentences for text in whole_words(topic.lang, sentence.words.texts))
+        token_types = np.array([types.setdefault(text, len(types)) for text in texts], dtype=np.int64)
+        type_stems = stems(topic.lang, types)
+
+        # From here on, arrays have an entry for each token that is not punctuation.
+        tokens = np.flatnonzero(np.array([bool(stem) for stem in type_stems], dtype=bool)[token_types])
+        sentences = np.repeat(np.arange(len(self.lengths)), self.lengths)[tokens]
+        places, word_types = tokens - self.offsets[sentences], token_types[tokens]
+        single_keys, firsts, words = np.unique(_keys(type_stems)[word_types], return_index=True, return_inverse=True)
+        left = np.flatnonzero(sentences[:-1] == sentences[1:])
+        right = left + 1
+        keys_of_pairs, pairs = np.unique(
+            pair_keys(single_keys[words[left]], single_keys[words[right]]), return_inverse=True
         )
-        self.keys: Ints = np.concatenate([singles, pairs])
-        self.singles = len(singles)
-        self.first_parts: Ints = np.concatenate([np.arange(len(singles)), np.searchsorted(singles, pairs >> 31)])
-        self.last_parts: Ints = np.concatenate([np.arange(len(singles)), np.searchsorted(singles, pairs & (2**31 - 1))])
-        self.stems: list[str] = [terms[index] for index in used[first].tolist()]
-        stop = np.array([text.lower().replace("’", "'") in topic.stop_words for text in types], dtype=bool)[used]
-        self.is_stop = np.bincount(single_ids, stop, len(singles)) * 2 > np.bincount(single_ids, minlength=len(singles))
 
-        self.of_words = np.full(len(flat), -1)
-        self.of_words[places] = single_ids
-        capitalized = np.array([text[:1].isupper() for text in types], dtype=bool)[used] & (words > 0)
-        quoted = self._quoted()[places]
+        self.keys: Ints = np.concatenate([single_keys, keys_of_pairs])
+        self.singles = len(single_keys)
+        first_keys, last_keys = np.divmod(keys_of_pairs, FIRST_PAIR_KEY)
+        self.first_parts: Ints = np.concatenate([np.arange(self.singles), np.searchsorted(single_keys, first_keys)])
+        self.last_parts: Ints = np.concatenate([np.arange(self.singles), np.searchsorted(single_keys, last_keys)])
+        self.stems: list[str] = [type_stems[index] for index in word_types[firsts].tolist()]
+        # A stem can stand for a stop word and for another, as for "will" and "willing". The majority decides.
+        is_stop = np.array([text.lower().replace("’", "'") in topic.stop_words for text in types], dtype=bool)
+        stop_counts = np.bincount(words, is_stop[word_types], self.singles)
+        self.is_stop = 2 * stop_counts > np.bincount(words, minlength=self.singles)
+
+        self.of_words = np.full(len(token_types), -1)
+        self.of_words[tokens] = words
+        # A sentence's first word has its capital whatever it is.
+        capitalized = np.array([text[:1].isupper() for text in types], dtype=bool)[word_types] & (places > 0)
+        quoted = self._quoted()[tokens]
         self.occurrences = Occurrences(
-            np.concatenate([single_ids, len(singles) + pair_ids]),
-            np.concatenate([sentences, sentences[follows]]),
-            np.concatenate([words, words[follows]]),
-            np.concatenate([capitalized, capitalized[follows + 1]]),
-            np.concatenate([quoted, quoted[follows]]),
+            phrases=np.concatenate([words, self.singles + pairs]),
+            sentences=np.concatenate([sentences, sentences[left]]),
+            words=np.concatenate([places, places[left]]),
+            capitalized=np.concatenate([capitalized, capitalized[right]]),
+            quoted=np.concatenate([quoted, quoted[left]]),
         )
 
     def __len__(self) -> int:
@@ -146,7 +172,7 @@ class Phrases:
 
     def shares(self, texts: Sequence[str]) -> Floats:
         """For each phrase, the share of these texts that have it."""
-        total = np.zeros(len(self) + 1)
+        total = np.zeros(len(self) + 1)  # the last place takes the phrases that the topic lacks
         for text in texts:
             total[self.find(text_keys(self.topic.lang, text))] += 1
         return total[:-1] / max(len(texts), 1)

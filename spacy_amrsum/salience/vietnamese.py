@@ -1,5 +1,10 @@
 """Vietnamese word segmentation: the longest match in pyvi's dictionary, and runs of capitalized syllables.
 
+Vietnamese puts spaces between syllables, so words have to be found before they can be counted.
+
+>>> join_syllables("Học sinh gặp Nguyễn Văn An".split())
+['Học_sinh', '', 'gặp', 'Nguyễn_Văn_An', '', '']
+
 pyvi's own tagger takes longer than the rest of a summary, and needs scikit-learn.
 """
 
@@ -10,7 +15,8 @@ from unicodedata import normalize
 
 from spacy_amrsum.extras import needs_extra
 
-_LONGEST_NAME = 4
+# In syllables, by judgment.
+_LONGEST_WORD, _LONGEST_NAME = 3, 4
 
 
 @cache
@@ -25,8 +31,8 @@ def join_syllables(syllables: Sequence[str]) -> list[str]:
     known, lowers = _dictionary(), [syllable.lower() for syllable in syllables]
     words: list[str] = []
     while (start := len(words)) < len(syllables):
-        size = next((n for n in (3, 2) if " ".join(lowers[start : start + n]) in known), 1)
-        if size == 1 and start:
+        size = next((n for n in range(_LONGEST_WORD, 1, -1) if " ".join(lowers[start : start + n]) in known), 1)
+        if size == 1 and start:  # the first syllable has its capital whether or not it starts a name
             while size < _LONGEST_NAME and all(text.istitle() for text in syllables[start : start + size + 1]):
                 size += 1
         word = syllables[start : start + size]

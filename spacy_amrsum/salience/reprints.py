@@ -1,0 +1,39 @@
+"""Finds sources that are reprints of each other, so that a wire story in five papers counts once.
+
+Two sources are reprints if they share most of their word pairs. Counting the shared pairs of every two sources would
+be slow, so each source gets a count sketch: a short vector to which each pair adds +1 or -1, in a cell that its hash
+picks. Unrelated pairs cancel out, and the dot product of two sketches estimates how many pairs the sources share.
+"""
+
+import numpy as np
+
+from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
+
+# All by judgment.
+_SKETCH_CELLS = 2048
+_HASH_PRIME = 1_000_003
+"""A pair's key ends in its second word's. The remainder by a prime depends on both words."""
+_REPRINT_OVERLAP = 0.7
+"""The share of the shorter source's pairs that the other must have."""
+_LONGEST_ORIGINAL = 3
+"""Beyond this ratio of lengths more overlap is needed, so that a long article is no reprint of a line in it."""
+
+
+def source_weights(phrases: Phrases, sentence_sources: Ints) -> Floats:
+    """A weight of 1 for each source, shared out among reprints. An empty source has 0."""
+    count = len(phrases.topic.sources)
+    sentences, found = phrases.in_sentences
+    is_pair = found >= phrases.singles
+    distinct = np.unique(sentence_sources[sentences[is_pair]] * len(phrases) + found[is_pair])
+    sources, pairs = np.divmod(distinct, len(phrases))
+    rest, cells = np.divmod(phrases.keys[pairs] % _HASH_PRIME, _SKETCH_CELLS)
+    signs = np.where(rest % 2, -1.0, 1.0)
+    sums = np.bincount(sources * _SKETCH_CELLS + cells, signs, count * _SKETCH_CELLS)
+    sketches = sums.reshape(count, _SKETCH_CELLS).astype(np.float32)
+
+    sizes = np.bincount(sources, minlength=count).astype(np.float32)
+    larger, smaller = np.maximum.outer(sizes, sizes), np.minimum.outer(sizes, sizes)
+    is_reprint = sketches @ sketches.T > _REPRINT_OVERLAP * np.maximum(smaller, larger / _LONGEST_ORIGINAL)
+    np.fill_diagonal(is_reprint, True)
+    weights: Floats = (np.bincount(sentence_sources, minlength=count) > 0) / is_reprint.sum(1)
+    return weights
