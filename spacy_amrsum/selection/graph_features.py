@@ -1,6 +1,18 @@
-"""What the graphs add to a phrase's statistics, and the relations that are concepts of their own."""
+"""What the graphs add to a phrase's statistics: the inputs of the extractor's network.
+
+A summary is scored by the *concepts* that it covers. A concept is a phrase, or a *relation*: two words that an edge
+of a sentence's graph joins, however far apart they stand. The salience model has given each phrase a logit, and a
+relation starts from those of its words. The extractor's network reads the features here, and corrects that start.
+
+Each occurrence of a concept is described by its first word, its last word and their surroundings, and a concept's row
+is the mean over its occurrences. Trained weights read the columns by position, so the order must stay.
+
+>>> FEATURE_NAMES[:2], FEATURE_NAMES[-1], WIDTH
+(('first_word.has_node', 'first_word.is_frame_or_number'), 'is_single_word', 81)
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,132 +21,218 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.salience.networks import sigmoid
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases, pair_keys, word_keys
 
+# All numbers and lists here were set by judgment, and trained weights depend on them.
+_RELATION_PENALTY = 1.5
+"""A relation's logit starts this far below that of the less likely of its words."""
+_NARROW_WINDOW, _WIDE_WINDOW = 3, 9
+"""In words."""
+_LOGIT_SCALE, _DENSITY_SCALE = 1 / 4, 5
+"""These bring features near to the range from -1 to 1."""
+
+_WORD_PROPERTIES = (
+    "has_node",
+    "is_frame_or_number",  # its node's label ends in a digit, as kill-01 and 31 do
+    "nearness_to_top",  # 1 for the top of the graph, and less the deeper its node is
+    "source_agreement",  # 0 if one source has its node, and nearer to 1 the more do
+    "is_say",
+    "depends_on_root",
+    "head_confidence",
+    "is_quoted",
+)
+# Each of these is a feature too, which is 1 if the word has that label.
 _ROLES = ("top", "ARG0", "ARG1", "ARG2", "ARG0-of", "ARG1-of", "location", "time", "mod", "quant")
-_ENTITIES = ("PERSON", "ORG", "GPE", "DATE", "CARDINAL")
-_TAGS = ("N", "V", "J", "I", "D")
-_DEPS = ("ROOT", "nsubj", "dobj", "pobj", "compound", "ccomp")
-_LABELS = {label: column for column, label in enumerate([*_ROLES, *_ENTITIES, *_TAGS, *_DEPS], 8)}
-_WORD_WIDTH = 8 + len(_LABELS)
-WIDTH = 2 * _WORD_WIDTH + 13
+_ENTITY_TYPES = ("PERSON", "ORG", "GPE", "DATE", "CARDINAL")
+_TAG_INITIALS = ("N", "V", "J", "I", "D")
+_DEPENDENCIES = ("ROOT", "nsubj", "dobj", "pobj", "compound", "ccomp")
+_LABELS = (*_ROLES, *_ENTITY_TYPES, *_TAG_INITIALS, *_DEPENDENCIES)
+_WORD_COLUMNS = {name: column for column, name in enumerate(_WORD_PROPERTIES + _LABELS)}
+_LABEL_COLUMNS = {label: _WORD_COLUMNS[label] for label in _LABELS}
+
+
+class _Surroundings(NamedTuple):
+    """For each word. An occurrence has the mean of its two words'."""
+
+    narrow_salience: Floats
+    """The mean probability of the content words in a window around it."""
+    wide_salience: Floats
+    sentence_density: Floats
+    """The probabilities of its sentence's word pairs, per word."""
+    relative_sentence_density: Floats
+    """The same, as a share of the topic's highest."""
+    sentence_earliness: Floats
+
+
+class _OccurrenceFeatures(NamedTuple):
+    first_word_logit: Floats
+    last_word_logit: Floats
+    is_joined_by_edge: Floats
+    closeness: Floats
+    """1 for a single word, and less the further apart the two words are."""
+
+
+class _ConceptFeatures(NamedTuple):
+    starting_logit: Floats
+    log_count: Floats
+    is_relation: Floats
+    is_single_word: Floats
+
+
+_AVERAGED = (
+    *(f"{word}.{name}" for word in ("first_word", "last_word") for name in _WORD_COLUMNS),
+    *_Surroundings._fields,
+    *_OccurrenceFeatures._fields,
+)
+FEATURE_NAMES = _AVERAGED + _ConceptFeatures._fields
+WIDTH = len(FEATURE_NAMES)
 
 
 def relation_words(sentence: Parsed) -> set[tuple[int, int]]:
-    """The pairs of words that an edge of the graph joins."""
-    ends = [max(node.start, node.end - 1) if node.kind == "name" else node.start for node in sentence.graph.nodes]
+    """The pairs of words that an edge of the graph joins, the earlier word first."""
+    word_of = [max(node.start, node.end - 1) if node.kind == "name" else node.start for node in sentence.graph.nodes]
     for source, role, target in sentence.graph.edges:
         if role == "name":  # an entity is known by the last word of its name
-            ends[source] = ends[target]
-    return {(min(ends[s], ends[t]), max(ends[s], ends[t])) for s, _, t in sentence.graph.edges if ends[s] != ends[t]}
+            word_of[source] = word_of[target]
+    joined = ((word_of[source], word_of[target]) for source, _, target in sentence.graph.edges)
+    return {(min(one, other), max(one, other)) for one, other in joined if one != other}
 
 
 def relation_keys(sentences: Iterable[Parsed]) -> Ints:
+    """The distinct keys of the sentences' relations."""
     keys = [np.zeros(0, dtype=np.int64)]
     for sentence in sentences:
-        ends = word_keys("en", sentence.texts)[np.array(list(relation_words(sentence)), dtype=np.int64).reshape(-1, 2)]
-        keys.append(pair_keys(ends.min(1), ends.max(1)))
+        joined = np.array(list(relation_words(sentence)), dtype=np.int64).reshape(-1, 2)
+        keys.append(_unordered_keys(word_keys("en", sentence.texts)[joined]))
     return np.unique(np.concatenate(keys))
 
 
-class GraphConcepts:
-    """The phrases and relations of the clusters' sentences, each with a row of features.
+def _unordered_keys(key_pairs: Ints) -> Ints:
+    """A relation is the same whichever of its words comes first."""
+    return pair_keys(key_pairs.min(1), key_pairs.max(1))
 
-    Relations are numbered after the topic's phrases.
+
+class GraphConcepts:
+    """The concepts of the graphs' sentences. These attributes have an entry for each:
+
+    - `numbers`: a phrase has its number in the topic, and relations are numbered after all the phrases;
+    - `is_relation`;
+    - `offsets`: the logit that it starts from;
+    - `features`: a row with the columns of `FEATURE_NAMES`.
     """
 
     def __init__(
         self, phrases: Phrases, logits: Floats, parsed: Mapping[int, Parsed], graphs: Sequence[SourceGraph]
     ) -> None:
+        # The sentences' words are laid end to end, and a word is known by its place in that row.
         pool = sorted({origin.sentence for graph in graphs for node in graph.nodes for origin in node.origins})
-        starts = dict(zip(pool, np.cumsum([0, *(parsed[index].size for index in pool)]).tolist(), strict=False))
-        words = _describe_words(phrases, parsed, graphs, starts)
-        ids = np.array([phrase for index in pool for phrase in phrases.words_of(index)], dtype=np.int64)
-        owners = np.repeat(pool, [parsed[index].size for index in pool])
-        terms = np.flatnonzero(ids >= 0)
-        follows = np.flatnonzero(owners[terms[:-1]] == owners[terms[1:]])
+        sizes = [parsed[index].size for index in pool]
+        starts = dict(zip(pool, np.cumsum([0, *sizes]).tolist(), strict=False))
+        phrase_of = np.array([phrase for index in pool for phrase in phrases.words_of(index)], dtype=np.int64)
+        sentence_of = np.repeat(pool, sizes)
+
+        singles = np.flatnonzero(phrase_of >= 0)
+        in_one_sentence = sentence_of[singles[:-1]] == sentence_of[singles[1:]]
+        left, right = singles[:-1][in_one_sentence], singles[1:][in_one_sentence]
+        pair_numbers = phrases.find(pair_keys(phrases.keys[phrase_of[left]], phrases.keys[phrase_of[right]]))
+
         joined = np.array(
             [(starts[i] + a, starts[i] + b) for i in pool for a, b in sorted(relation_words(parsed[i]))], dtype=np.int64
         ).reshape(-1, 2)
-        joined = joined[(ids[joined] >= 0).all(1)]
-        ends = phrases.keys[ids[joined]]
-        self.relation_keys, relations = np.unique(pair_keys(ends.min(1), ends.max(1)), return_inverse=True)
+        joined = joined[(phrase_of[joined] >= 0).all(1)]
+        earlier, later = joined.T
+        self.relation_keys, places = np.unique(_unordered_keys(phrases.keys[phrase_of[joined]]), return_inverse=True)
+        relation_numbers = len(phrases) + places
         self.relations: dict[int, list[tuple[int, int, int]]] = {index: [] for index in pool}
         """For each sentence, the two words and the number of each relation."""
-        for (one, other), owner, number in zip(
-            joined.tolist(), owners[joined[:, 0]].tolist(), relations.tolist(), strict=True
+        for (one, other), sentence, number in zip(
+            joined.tolist(), sentence_of[earlier].tolist(), relation_numbers.tolist(), strict=True
         ):
-            self.relations[owner].append((one - starts[owner], other - starts[owner], len(phrases) + number))
+            self.relations[sentence].append((one - starts[sentence], other - starts[sentence], number))
 
-        first = np.concatenate([terms, terms[follows], joined[:, 0]])
-        last = np.concatenate([terms, terms[follows + 1], joined[:, 1]])
-        pairs = phrases.find(pair_keys(phrases.keys[ids[terms[follows]]], phrases.keys[ids[terms[follows + 1]]]))
-        self.numbers, rows, counts = np.unique(
-            np.concatenate([ids[terms], pairs, len(phrases) + relations]), return_inverse=True, return_counts=True
+        # The occurrences: of single words, then of pairs, then of relations.
+        first, last = np.concatenate([singles, left, earlier]), np.concatenate([singles, right, later])
+        numbers = np.concatenate([phrase_of[singles], pair_numbers, relation_numbers])
+        words = _word_features(phrases, parsed, graphs, starts)
+        surroundings = np.column_stack(_surroundings(phrases, logits, phrase_of, sentence_of))
+        own = _OccurrenceFeatures(
+            first_word_logit=logits[phrase_of[first]] * _LOGIT_SCALE,
+            last_word_logit=logits[phrase_of[last]] * _LOGIT_SCALE,
+            is_joined_by_edge=np.isin(first * len(words) + last, earlier * len(words) + later).astype(float),
+            closeness=1 / (1 + last - first),
         )
-        linked = np.isin(first * len(ids) + last, joined[:, 0] * len(ids) + joined[:, 1])
-        around = _surroundings(phrases, logits, ids, owners)
-        parts = np.column_stack(
-            [
-                words[first],
-                words[last],
-                (around[first] + around[last]) / 2,
-                logits[ids[first]] / 4,
-                logits[ids[last]] / 4,
-                linked,
-                1 / (1 + last - first),
-            ]
-        )
-        order = np.argsort(rows, kind="stable")
-        means = np.add.reduceat(parts[order], counts.cumsum() - counts) / counts[:, None] if len(rows) else parts
+        rows = np.column_stack([words[first], words[last], (surroundings[first] + surroundings[last]) / 2, *own])
+        self.numbers, counts, means = _means_by_number(numbers, rows)
+
         self.is_relation = self.numbers >= len(phrases)
-        # A relation starts out a little less likely than the rarer of its words.
-        weaker = 4 * means[:, -4:-2].min(1) - 1.5
-        self.offsets: Floats = np.where(self.is_relation, weaker, logits[self.numbers.clip(max=len(phrases) - 1)])
-        self.features: Floats = np.column_stack(
-            [means, self.offsets / 4, np.log(counts), self.is_relation, self.numbers < phrases.singles]
-        ).astype(np.float32)
+        word_logits = means[:, [_AVERAGED.index("first_word_logit"), _AVERAGED.index("last_word_logit")]] / _LOGIT_SCALE
+        phrase_logits = logits[self.numbers.clip(max=len(phrases) - 1)]
+        self.offsets: Floats = np.where(self.is_relation, word_logits.min(1) - _RELATION_PENALTY, phrase_logits)
+        whole = _ConceptFeatures(
+            starting_logit=self.offsets * _LOGIT_SCALE,
+            log_count=np.log(counts),
+            is_relation=self.is_relation.astype(float),
+            is_single_word=(self.numbers < phrases.singles).astype(float),
+        )
+        self.features: Floats = np.column_stack([means, *whole]).astype(np.float32)
 
 
-def _surroundings(phrases: Phrases, logits: Floats, ids: Ints, owners: Ints) -> Floats:
-    """For each word, how salient its sentence and its neighbours are, and where the sentence stands."""
-    chances = np.where((ids >= 0) & ~phrases.is_stop[ids], sigmoid(logits[ids]), 0.0)
+def _means_by_number(numbers: Ints, rows: Floats) -> tuple[Ints, Ints, Floats]:
+    """The distinct numbers, and for each the count and the mean of its rows."""
+    distinct, counts = np.unique(numbers, return_counts=True)
+    if not len(numbers):
+        return distinct, counts, rows
+    sums = np.add.reduceat(rows[np.argsort(numbers, kind="stable")], counts.cumsum() - counts)
+    return distinct, counts, sums / counts[:, None]
+
+
+def _surroundings(phrases: Phrases, logits: Floats, phrase_of: Ints, sentence_of: Ints) -> _Surroundings:
+    is_content = (phrase_of >= 0) & ~phrases.is_stop[phrase_of]
+    probabilities = np.where(is_content, sigmoid(logits[phrase_of]), 0.0)
+
+    def moving_mean(window: int) -> Floats:
+        return np.convolve(probabilities, np.ones(window) / window)[window // 2 :][: len(phrase_of)]
+
     sentences, found = phrases.in_sentences
-    pairs = (
-        np.bincount(sentences, sigmoid(logits[found]) * (found >= phrases.singles))
-        / phrases.lengths[: sentences[-1] + 1]
+    pair_probabilities = sigmoid(logits[found]) * (found >= phrases.singles)
+    density = np.bincount(sentences, pair_probabilities, len(phrases.lengths)) / phrases.lengths.clip(min=1)
+    positions = np.array([sentence.position for sentence in phrases.topic.sentences])
+    return _Surroundings(
+        narrow_salience=moving_mean(_NARROW_WINDOW),
+        wide_salience=moving_mean(_WIDE_WINDOW),
+        sentence_density=_DENSITY_SCALE * density[sentence_of],
+        relative_sentence_density=density[sentence_of] / max(density.max(), 1e-9),
+        sentence_earliness=1 / (1 + positions[sentence_of]),
     )
-    pairs = np.pad(pairs, (0, len(phrases.lengths) - len(pairs)))
-    near = [np.convolve(chances, np.ones(size) / size)[size // 2 :][: len(ids)] for size in (3, 9)]
-    positions = np.array([sentence.position for sentence in phrases.topic.sentences])[owners]
-    return np.column_stack([*near, 5 * pairs[owners], pairs[owners] / max(pairs.max(), 1e-9), 1 / (1 + positions)])
 
 
-def _describe_words(
+def _word_features(
     phrases: Phrases, parsed: Mapping[int, Parsed], graphs: Sequence[SourceGraph], starts: dict[int, int]
 ) -> Floats:
-    sentences = phrases.topic.sentences
-    rows = [[0.0] * _WORD_WIDTH for index in starts for _ in range(parsed[index].size)]
+    """A row for each word, with `_WORD_COLUMNS`. It is filled as lists, which are quicker one cell at a time."""
+    sentences, column = phrases.topic.sentences, _WORD_COLUMNS
+    rows = [[0.0] * len(column) for index in starts for _ in range(parsed[index].size)]
     for index, start in starts.items():
         sentence = parsed[index]
         for word, row in enumerate(rows[start : start + sentence.size]):
-            head = sentence.heads[word]
-            row[5], row[6], row[7] = head == sentence.root, sentence.confidence[word], word in sentence.quoted
-            for label in (sentence.ents[word][2:], sentence.tags[word][0], sentence.deps[word]):
-                if label in _LABELS:
-                    row[_LABELS[label]] = 1.0
+            row[column["depends_on_root"]] = sentence.heads[word] == sentence.root
+            row[column["head_confidence"]] = sentence.confidence[word]
+            row[column["is_quoted"]] = word in sentence.quoted
+            entity_type = sentence.ents[word].partition("-")[2]
+            for label in (entity_type, sentence.tags[word][0], sentence.deps[word]):
+                if label in _LABEL_COLUMNS:
+                    row[_LABEL_COLUMNS[label]] = 1.0
     for graph in graphs:
         for label, _, origins in graph.nodes:
-            sources = len({sentences[origin.sentence].source for origin in origins})
+            agreement = 1 - 1 / max(len({sentences[origin.sentence].source for origin in origins}), 1)
             for index, _, first, end, depth in origins:
                 for row in rows[starts[index] + first : starts[index] + end]:
-                    row[:5] = (
-                        1.0,
-                        label[-1].isdigit(),
-                        max(row[2], 1 / (1 + depth)),
-                        max(row[3], 1 - 1 / sources),
-                        label == "say-01",
-                    )
+                    row[column["has_node"]] = 1.0
+                    row[column["is_frame_or_number"]] = label[-1].isdigit()
+                    row[column["is_say"]] = label == "say-01"
+                    # A word can have several nodes.
+                    row[column["nearness_to_top"]] = max(row[column["nearness_to_top"]], 1 / (1 + depth))
+                    row[column["source_agreement"]] = max(row[column["source_agreement"]], agreement)
         for edge in graph.edges:
             for role, (index, _, word) in zip(edge.roles, edge.origins, strict=True):
-                if role in _LABELS:
-                    rows[starts[index] + word][_LABELS[role]] = 1.0
-    return np.array(rows, dtype=np.float32).reshape(-1, _WORD_WIDTH)
+                if role in _LABEL_COLUMNS:
+                    rows[starts[index] + word][_LABEL_COLUMNS[role]] = 1.0
+    return np.array(rows, dtype=np.float32).reshape(-1, len(column))
