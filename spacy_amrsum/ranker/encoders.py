@@ -1,4 +1,8 @@
-"""Sentence vectors from spacy-transformers: the ranker's own transformer, or a shared one that it listens to."""
+"""Sentence vectors for the ranker, from spacy-transformers.
+
+A transformer reads the text, and a sentence's vector is the mean of its tokens'. `OwnEncoder` holds its own
+transformer, frozen or fine-tuned. `SharedEncoder` listens to a `transformer` component earlier in the pipeline.
+"""
 
 from collections.abc import Callable, MutableMapping, Sequence
 from hashlib import sha256
@@ -15,13 +19,17 @@ from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.ranker.windows import SourceWindows, windows
 from spacy_amrsum.text.topic import Topic
 
+_TUNED_FILE, _FINGERPRINT_FILE = "encoder.msgpack", "encoder.txt"
+# By judgment.
 _BATCH_WINDOWS = 16
-_TUNED, _FINGERPRINT = "encoder.msgpack", "encoder.txt"
+_FINGERPRINT_TOKENS, _FINGERPRINT_TOLERANCE = 1000, 1e-3
 
 Backprop = Callable[[Any], None]
 
 
 class Wanted(NamedTuple):
+    """The sentences of one topic that need vectors."""
+
     doc: Doc
     topic: Topic
     sentences: list[int]
@@ -43,22 +51,23 @@ def _pooled(
     model: Model[Any, Any], batches: Sequence[Sequence[tuple[Doc, list[int]]]], shape: tuple[int, int], is_train: bool
 ) -> tuple[Any, Backprop]:
     """The mean of each row's tokens. Each Doc comes with the row of each token, or -1."""
-    ops = model.ops
-    sums, sizes, callbacks = ops.alloc2f(shape[0] + 1, shape[1]), np.zeros(shape[0] + 1), []
+    ops, (row_count, width) = model.ops, shape
+    # One spare row at the end takes the tokens that are in no wanted sentence.
+    sums, sizes, callbacks = ops.alloc2f(row_count + 1, width), np.zeros(row_count + 1), []
     for batch in batches:
         outputs, callback = model([doc for doc, _ in batch], is_train)
-        owners: list[Any] = [np.array(rows, dtype=np.int32) % len(sizes) for _, rows in batch]
-        for vectors, rows in zip(outputs, owners, strict=True):
+        token_rows: list[Any] = [np.array(rows, dtype=np.int32) % len(sizes) for _, rows in batch]
+        for vectors, rows in zip(outputs, token_rows, strict=True):
             if len(rows):
                 ops.scatter_add(sums, ops.asarray1i(rows), ops.as_contig(vectors))
                 np.add.at(sizes, rows, 1)
-        callbacks += [(callback, owners)] if is_train else []
+        callbacks += [(callback, token_rows)] if is_train else []
     scale = ops.asarray2f(1 / sizes.clip(min=1)[:, None])
 
     def backprop(gradient: Any) -> None:
-        padded = ops.xp.concatenate([gradient, ops.alloc2f(1, shape[1])]) * scale
-        for callback, owners in callbacks:
-            callback([padded[ops.asarray1i(rows)] for rows in owners])
+        padded = ops.xp.concatenate([gradient, ops.alloc2f(1, width)]) * scale
+        for callback, token_rows in callbacks:
+            callback([padded[ops.asarray1i(rows)] for rows in token_rows])
 
     return (sums * scale)[:-1], backprop
 
@@ -82,12 +91,15 @@ class OwnEncoder:
                 raise AmrsumError(
                     f"cannot load the encoder {self.name!r}: it must be on the model hub, or a folder: {error}"
                 ) from error
-        if self._trained_with is not None and not np.isclose(self._trained_with, self._fingerprint(), rtol=1e-3):
+        expected = self._trained_with
+        if expected is not None and not np.isclose(expected, self._fingerprint(), rtol=_FINGERPRINT_TOLERANCE):
             raise AmrsumError(f"the ranker's weights were trained on another encoder than {self.name!r}")
         return int(self.transformer.transformer.config.hidden_size)
 
     def _fingerprint(self) -> float:
-        return float(self.transformer.transformer.get_input_embeddings().weight.data[:1000].abs().mean())
+        """A number that tells encoders apart, whatever name or folder they are loaded from."""
+        embeddings = self.transformer.transformer.get_input_embeddings().weight.data
+        return float(embeddings[:_FINGERPRINT_TOKENS].abs().mean())
 
     def __call__(self, batch: Sequence[Wanted], is_train: bool) -> tuple[Any, Backprop]:
         if is_train and not self.learns and self.cache is None:
@@ -112,6 +124,7 @@ class OwnEncoder:
                 texts = [text for _, words in parts for text in words.texts]
                 spaces = [space for _, words in parts for space in words.spaces]
                 docs.append((Doc(doc.vocab, texts, spaces), [row for row, words in parts for _ in words.texts]))
+        # Windows of a similar length need less padding in a batch.
         docs.sort(key=lambda pair: len(pair[0]))
         batches = [docs[start : start + _BATCH_WINDOWS] for start in range(0, len(docs), _BATCH_WINDOWS)]
         return _pooled(self.model, batches, (count, self.width()), is_train)
@@ -119,19 +132,19 @@ class OwnEncoder:
     def to_files(self) -> dict[str, bytes]:
         if self.learns:
             self.width()
-            return {_TUNED: self.transformer.layers[0].shims[0].to_bytes()}
+            return {_TUNED_FILE: self.transformer.layers[0].shims[0].to_bytes()}
         if self._trained_with is None:
             self.width()
             self._trained_with = self._fingerprint()
-        return {_FINGERPRINT: repr(self._trained_with).encode()}
+        return {_FINGERPRINT_FILE: repr(self._trained_with).encode()}
 
     def from_files(self, files: dict[str, bytes]) -> None:
-        if _TUNED in files:
+        if _TUNED_FILE in files:
             # This shim, unlike Thinc's own, stores safetensors.
-            self.transformer.layers[0].shims[0].from_bytes(files[_TUNED])
+            self.transformer.layers[0].shims[0].from_bytes(files[_TUNED_FILE])
             self.learns = True
-        elif _FINGERPRINT in files and not self.learns:
-            self._trained_with = float(files[_FINGERPRINT])
+        elif _FINGERPRINT_FILE in files and not self.learns:
+            self._trained_with = float(files[_FINGERPRINT_FILE])
 
 
 class SharedEncoder:

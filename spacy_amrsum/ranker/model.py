@@ -1,4 +1,9 @@
-"""The encoder and the torch layers as one Thinc model, which ranks a batch of topics and learns from one."""
+"""The encoder and the torch layers as one Thinc model, which ranks a batch of topics and learns from one.
+
+Ranking takes two passes. The first scores each sentence, and the best sentences make up a few candidate summaries.
+The second scores each candidate as a whole. The encoder is a Thinc model and the layers are torch's, so in training
+the gradient is carried by hand from the one back to the other.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -24,7 +29,7 @@ _FILE = "ranker.safetensors"
 
 class Ranking(NamedTuple):
     chances: Floats
-    """For each node of the graph."""
+    """For each node of the graph, the probability that it belongs in the summary."""
     candidates: list[Candidate]
     """The first is the best sentences that fit."""
     scores: list[float]
@@ -39,6 +44,7 @@ class RankerModel:
         self.thinc: Model[Any, Any] = noop(encoder.model)
 
     def start(self, inputs: int) -> None:
+        """Make untrained layers, for sentence vectors of this width."""
         self.network = Network(inputs, self.settings).to(get_torch_default_device())
         self.thinc.layers[1:] = [PyTorchWrapper(self.network)]
 
@@ -46,10 +52,10 @@ class RankerModel:
         self.thinc.layers[1].finish_update(optimizer)
         if self.encoder.learns:
 
-            def slowly(key: Any, weights: Any, gradient: Any) -> Any:
+            def at_encoder_rate(key: Any, weights: Any, gradient: Any) -> Any:
                 return optimizer(key, weights, gradient, lr_scale=self.encoder_share)
 
-            self.encoder.model.finish_update(slowly)  # type: ignore[arg-type]
+            self.encoder.model.finish_update(at_encoder_rate)  # type: ignore[arg-type]
 
     def _encode(self, vectors: Tensor, graphs: Sequence[SentenceGraph]) -> Encoded:
         def padded(arrays: list[Any], value: float = 0) -> Tensor:
@@ -70,8 +76,9 @@ class RankerModel:
         """For each topic, its candidates' vectors and their scores."""
         device, counts = encoded.states.device, [len(own) for own in candidates]
         owners = torch.repeat_interleave(torch.tensor(counts, device=device))
-        members = pad_sequence([torch.tensor(c, device=device) for own in candidates for c in own], True, -1)
-        described = map(SentenceGraph.describe, graphs, candidates, _chances(encoded, graphs))
+        nodes = [torch.tensor(candidate, device=device) for of_topic in candidates for candidate in of_topic]
+        members = pad_sequence(nodes, batch_first=True, padding_value=-1)
+        described = map(SentenceGraph.describe, graphs, candidates, _probabilities(encoded, graphs))
         features = torch.cat([torch.as_tensor(table, device=device) for table in described])
         vectors = self.network.encode_candidates(encoded, owners, members)
         return vectors.split(counts), self.network.score_candidates(encoded, owners, vectors, features).split(counts)
@@ -80,19 +87,19 @@ class RankerModel:
     def rank(self, batch: Sequence[Wanted], graphs: Sequence[SentenceGraph]) -> list[Ranking]:
         self.network.eval()
         encoded = self._encode(xp2torch(self.encoder(batch, False)[0]), graphs)
-        chances = _chances(encoded, graphs)
+        chances = _probabilities(encoded, graphs)
         candidates = list(map(SentenceGraph.candidates, graphs, chances))
         scores = self._score(encoded, graphs, candidates)[1] if any(candidates) else [torch.zeros(0)] * len(graphs)
         return list(map(Ranking, chances, candidates, [own.tolist() for own in scores]))
 
-    def learn(self, batch: Sequence[Wanted], lessons: Sequence[tuple[SentenceGraph, Judge]], drop: float) -> float:
+    def learn(self, batch: Sequence[Wanted], targets: Sequence[tuple[SentenceGraph, Judge]], drop: float) -> float:
         """Add the gradient, and return the loss."""
         self.network.train()
         with dropout_rate(self.network, drop):
-            return self._backpropagate(batch, lessons)
+            return self._backpropagate(batch, targets)
 
-    def _backpropagate(self, batch: Sequence[Wanted], lessons: Sequence[tuple[SentenceGraph, Judge]]) -> float:
-        graphs = [graph for graph, _ in lessons]
+    def _backpropagate(self, batch: Sequence[Wanted], targets: Sequence[tuple[SentenceGraph, Judge]]) -> float:
+        graphs = [graph for graph, _ in targets]
         array, backprop = self.encoder(batch, True)
         vectors = xp2torch(array, requires_grad=True)
         encoded = self._encode(vectors, graphs)
@@ -100,18 +107,20 @@ class RankerModel:
         # teach that covering more weight is worse, so there the model's own choice is judged.
         candidates = [
             [tuple(judge.oracle), *graph.candidates(chances if self.settings.coverage else judge.sentence_scores)]
-            for (graph, judge), chances in zip(lessons, _chances(encoded, graphs), strict=True)
+            for (graph, judge), chances in zip(targets, _probabilities(encoded, graphs), strict=True)
         ]
-        loss = vectors.new_zeros(())
+        loss, margin = vectors.new_zeros(()), self.settings.margin
         for number, (subgraphs, scores) in enumerate(zip(*self._score(encoded, graphs, candidates), strict=True)):
-            (graph, judge), margin = lessons[number], self.settings.margin
+            graph, judge = targets[number]
+            # The oracle was put first among the candidates.
+            oracle_vector, other_vectors, other_scores = subgraphs[0], subgraphs[1:], scores[1:]
             rouge = scores.new_tensor([judge(candidate) for candidate in candidates[number][1:]])
             loss = loss + (
                 losses.sentence_loss(encoded.logits[number, : len(graph.sentences)], judge.oracle)
-                + losses.pairwise_loss(cosine_similarity(subgraphs[1:], subgraphs[:1]), rouge, margin)
-                + losses.pairwise_loss(scores[1:], rouge, margin)
-                + losses.global_loss(encoded.topics[number], subgraphs[0])
-            ) / len(lessons)
+                + losses.pairwise_loss(cosine_similarity(other_vectors, oracle_vector[None]), rouge, margin)
+                + losses.pairwise_loss(other_scores, rouge, margin)
+                + losses.global_loss(encoded.topics[number], oracle_vector)
+            ) / len(targets)
         torch.autograd.backward(loss)
         assert vectors.grad is not None
         backprop(torch2xp(vectors.grad))
@@ -130,6 +139,6 @@ class RankerModel:
         self.encoder.from_files(files)
 
 
-def _chances(encoded: Encoded, graphs: Sequence[SentenceGraph]) -> list[Floats]:
+def _probabilities(encoded: Encoded, graphs: Sequence[SentenceGraph]) -> list[Floats]:
     rows = encoded.logits.detach().sigmoid().cpu().numpy()
     return [row[: len(graph.sentences)] for row, graph in zip(rows, graphs, strict=True)]

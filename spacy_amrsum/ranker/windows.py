@@ -1,4 +1,15 @@
-"""The stretches of text that the transformer reads together. None crosses from one source to another."""
+"""The stretches of text that the transformer reads together.
+
+A transformer reads only so much at once, so a topic is cut into windows of a given number of characters. A window
+holds whole sentences where it can. None crosses from one source to another, or a sentence's vector would depend on
+which article happened to come before it.
+
+>>> import spacy
+>>> from spacy_amrsum import join_sources
+>>> doc = join_sources(spacy.blank("en"), ["The river rose. The levee broke.", "Crews came at dawn."])
+>>> [span.text.strip() for span in SourceWindows(characters=500)([doc])[0] if span.text.strip()]
+['The river rose. The levee broke.', 'Crews came at dawn.']
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,19 +25,20 @@ Part = tuple[int, int, int]
 
 def windows(topic: Topic, sentences: Iterable[int], characters: int) -> Iterator[list[Part]]:
     """Whole sentences where they fit, and a longer one in parts."""
-    for _, own in groupby(sentences, key=lambda index: topic.sentences[index].source):
+    for _, of_one_source in groupby(sentences, key=lambda index: topic.sentences[index].source):
         window: list[Part] = []
-        left = characters
-        for part, size in (sized for index in own for sized in _parts(topic, index, characters)):
-            if window and size > left:
+        room = characters
+        for part, size in (sized for index in of_one_source for sized in _parts(topic, index, characters)):
+            if window and size > room:
                 yield window
-                window, left = [], characters
+                window, room = [], characters
             window.append(part)
-            left -= size
+            room -= size
         yield window
 
 
 def _parts(topic: Topic, sentence: int, characters: int) -> Iterator[tuple[Part, int]]:
+    """The sentence in parts that each fit a window, with their sizes. A word counts with the space after it."""
     start = size = 0
     texts = topic.sentences[sentence].words.texts
     for word, text in enumerate(texts):
