@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_amrsum.salience.phrases import Floats, Phrases
+from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
 
 Similarity = Callable[[Phrases, Sequence[int]], Floats]
 Clusters = list[list[int]]
@@ -27,9 +27,8 @@ _MOST_CLUSTERED = 600
 _LEAST_AFFINITY = 1e-4
 """Added to every pair's, so that a sentence that shares no word is still linked to the rest."""
 _LEAST_EIGENVALUE = 1e-6
-_CENTRALITY_DECIMALS = 6
+_CENTRALITY_DECIMALS, _COSINE_DECIMALS = 6, 9
 """Rounding keeps floating-point noise from breaking ties."""
-_ROUNDS = 20
 _CHOOSING_ROUNDS = 16
 """Sentences are chosen in about this many rounds. One at a time, a large budget would cost its square."""
 _LEAST_CLARITY = 1e-6
@@ -74,20 +73,20 @@ def spectral_clusters(affinity: Floats, count: int, seed: int = 0) -> Clusters:
     return sorted(clusters, key=lambda members: (-len(members), members[0]))
 
 
-def _k_means(points: Floats, random: np.random.Generator) -> Floats:
-    """Unit vectors into as many clusters as they have dimensions, from centres far apart."""
+def _k_means(points: Floats, random: np.random.Generator) -> Ints:
+    """Each unit vector's cluster. There are at most as many clusters as dimensions."""
+    if points.shape[1] == 1:  # scipy would take a start of one number for a count of clusters
+        return np.zeros(len(points), dtype=np.int64)
+    # This import is slow, and a topic of a few sentences never needs it.
+    from scipy.cluster.vq import kmeans, vq
+
+    # Ng, Jordan and Weiss's start, which scipy lacks: any point, then each time the one furthest from those taken.
     centres = [points[random.integers(len(points))]]
     nearest = points @ centres[0]
     while len(centres) < points.shape[1]:
-        centres.append(points[nearest.round(9).argmin()])
+        centres.append(points[nearest.round(_COSINE_DECIMALS).argmin()])
         nearest = np.maximum(nearest, points @ centres[-1])
-    labels: Floats = (points @ np.array(centres).T).round(9).argmax(1)
-    for _ in range(_ROUNDS):
-        sums = (labels == np.arange(len(centres))[:, None]) @ points
-        moved = (points @ (sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-12)).T).round(9).argmax(1)
-        if (moved == labels).all():
-            break
-        labels = moved
+    labels: Ints = vq(points, kmeans(points, np.array(centres))[0])[0]
     return labels
 
 
