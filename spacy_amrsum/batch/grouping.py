@@ -24,6 +24,7 @@ from spacy.tokens import Doc
 
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.salience.phrases import Floats, Ints, stems, whole_words
+from spacy_amrsum.salience.tfidf import inverse_document_frequency, tf_idf
 from spacy_amrsum.text.dates import readings
 from spacy_amrsum.text.scripts import READ_IN_UNITS, UNIT
 from spacy_amrsum.text.sources import SourceLike
@@ -105,7 +106,7 @@ def _terms(text: str, lang: str) -> list[str]:
 
 
 def _vectors(texts: Sequence[str], lang: str) -> sparse.csr_array:
-    """Each text's weightiest terms, as a row of length one. Words of the title and lead count double."""
+    """Each text's tf-idf vector, of its stemmed content words. Words of the title and lead count double."""
     numbers: dict[str, int] = {}
     words, counts, ends = array("i"), array("f"), [0]
     for text in texts:
@@ -117,17 +118,11 @@ def _vectors(texts: Sequence[str], lang: str) -> sparse.csr_array:
     is_content = np.array([word not in stop_words(lang) for word in numbers], dtype=np.float32)
     of_stem: dict[str, int] = {}
     columns = np.array([of_stem.setdefault(stem, len(of_stem)) for stem in stems(lang, numbers)], dtype=np.int32)
-    vectors = sparse.csr_array((counts * is_content[words], columns[words], ends), (len(texts), len(of_stem) + 1))
-    vectors.sum_duplicates()
-    vectors.eliminate_zeros()
-    holders = np.bincount(vectors.indices, minlength=vectors.shape[1])[vectors.indices]
-    rarity = np.log((len(texts) + _PRIOR_ARTICLES) / np.maximum(holders, _LEAST_DOCUMENT_FREQUENCY))
-    vectors.data = (vectors.data**_TF_EXPONENT * rarity**_IDF_EXPONENT).astype(np.float32)
-    for row in np.split(vectors.data, vectors.indptr[1:-1]):
-        row[np.argsort(-row, kind="stable")[_TERMS_PER_ARTICLE:]] = 0
-        row /= max(float(np.linalg.norm(row)), 1e-9)
-    vectors.eliminate_zeros()
-    return vectors
+    table = sparse.csr_array((counts * is_content[words], columns[words], ends), (len(texts), len(of_stem) + 1))
+    table.sum_duplicates()  # words with one stem
+    table.eliminate_zeros()  # stop words
+    idf = inverse_document_frequency(table, _PRIOR_ARTICLES, _LEAST_DOCUMENT_FREQUENCY)
+    return tf_idf(table.power(_TF_EXPONENT), (idf**_IDF_EXPONENT).astype(np.float32), _TERMS_PER_ARTICLE)
 
 
 def _locally_scaled(vectors: sparse.csr_array, days: Floats) -> sparse.csr_array:

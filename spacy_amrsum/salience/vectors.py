@@ -1,44 +1,50 @@
-"""Sentences as sparse tf-idf vectors of their content words."""
+"""A topic's sentences as tf-idf vectors of their content words, to measure how alike they are.
+
+A word counts once in a sentence, however often it stands there.
+
+>>> import spacy
+>>> from spacy_amrsum import join_sources
+>>> from spacy_amrsum.text.topic import Topic
+>>> doc = join_sources(spacy.blank("en"), ["The river flooded.", "Rivers were flooding.", "The schools closed."])
+>>> tf_idf_cosines(Phrases(Topic.of(doc)), [0, 1, 2])[0].round(2).tolist()
+[1.0, 1.0, 0.0]
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from spacy_amrsum.salience.phrases import Floats, Phrases
+from spacy_amrsum.salience.tfidf import inverse_document_frequency, tf_idf
 
 
 class SentenceVectors:
     def __init__(self, phrases: Phrases, rarity: Floats | None = None) -> None:
-        """`rarity` weighs each single word. By default it is its inverse frequency in the topic."""
+        """`rarity` weighs each single word. By default it is its inverse document frequency among the sentences."""
         sentences, found = phrases.in_sentences
-        content = (found < phrases.singles) & ~phrases.is_stop[phrases.first_parts[found]]
-        self.sentences, self.words = sentences[content], found[content]
-        self.count, self.width = len(phrases.lengths), phrases.singles
-        if rarity is None:
-            rarity = np.log(1 + self.count / np.bincount(self.words, minlength=self.width).clip(min=1))
-        self.rarity = rarity
-        values = rarity[self.words]
-        self.values = values / np.sqrt(np.bincount(self.sentences, values**2, self.count))[self.sentences]
+        is_content = (found < phrases.singles) & ~phrases.is_stop[phrases.first_parts[found]]
+        words, count = found[is_content], len(phrases.lengths)
+        row_starts = np.searchsorted(sentences[is_content], np.arange(count + 1))
+        has_word = sparse.csr_array((np.ones(len(words)), words, row_starts), (count, phrases.singles))
+        self.rarity = inverse_document_frequency(has_word) if rarity is None else rarity
+        self._vectors = tf_idf(has_word, self.rarity)
 
     def mean(self, weights: Floats) -> Floats:
-        """The sum of the sentences' vectors, each with its weight."""
-        return np.bincount(self.words, self.values * weights[self.sentences], self.width).astype(float)
+        """The direction of the sentences' weighted mean. It is not divided by the weights: a cosine ignores length."""
+        total: Floats = self._vectors.T @ weights
+        return total
 
     def likeness(self, vector: Floats) -> Floats:
         """Each sentence's cosine with a vector."""
-        products = np.bincount(self.sentences, self.values * vector[self.words], self.count)
-        cosines: Floats = products / max(float(np.linalg.norm(vector)), 1e-9)
+        cosines: Floats = self._vectors @ vector / max(float(np.linalg.norm(vector)), 1e-9)
         return cosines
 
     def cosines(self, chosen: Sequence[int]) -> Floats:
         """The cosine of every pair of the chosen sentences."""
-        rows = np.full(self.count, -1)
-        rows[list(chosen)] = np.arange(len(chosen))
-        wanted = rows[self.sentences] >= 0
-        words, columns = np.unique(self.words[wanted], return_inverse=True)
-        dense = np.zeros((len(chosen), len(words)), dtype=np.float32)
-        dense[rows[self.sentences[wanted]], columns] = self.values[wanted]
-        return dense @ dense.T
+        rows = self._vectors[np.array(chosen, dtype=np.int64)]
+        cosines: Floats = (rows @ rows.T).astype(np.float32).toarray()
+        return cosines
 
 
 def tf_idf_cosines(phrases: Phrases, sentences: Sequence[int]) -> Floats:
