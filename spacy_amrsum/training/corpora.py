@@ -19,6 +19,7 @@ from spacy_amrsum.selection.graph_features import relation_keys
 from spacy_amrsum.text.plain import sentences_of
 from spacy_amrsum.text.sources import join_sources
 from spacy_amrsum.training.amr_corpus import read_trees
+from spacy_amrsum.training.labels import NO_LABELS, Labels, key_facts, read_labels
 from spacy_amrsum.training.pairs import Pairing
 
 
@@ -40,7 +41,7 @@ class Upstream:
         parses = self.annotator.parser([sentence.words for sentence in sentences])
         return [Parsed(index, *pair) for index, pair in enumerate(zip(sentences, parses, strict=True))]
 
-    def example(self, doc: Doc, references: Sequence[str], weight: float) -> Example:
+    def example(self, doc: Doc, references: Sequence[str], weight: float, labels: Labels | None = None) -> Example:
         parsed = [self._parse(reference) for reference in references]
         state = State.load(doc)
         self.clusterer.ready()
@@ -61,15 +62,22 @@ class Upstream:
         self.merger.run([state])
         state.save()
         relations = [key for own in parsed for key in relation_keys(own).tolist()]
-        return topic_example(doc, references, weight, relations, graphs)
+        return topic_example(
+            doc, references, weight, relations, graphs, None if labels is None else key_facts(state.topic, labels)
+        )
 
 
 class TopicCorpus:
     def __init__(
-        self, parts: Sequence[tuple[Path, float, int]], stages: dict[str, str] | None, pairing: Pairing | None
+        self,
+        parts: Sequence[tuple[Path, float, int]],
+        stages: dict[str, str] | None,
+        pairing: Pairing | None,
+        labels: Path | None = None,
     ) -> None:
         """Each part is a path, its topics' weight, and how many of them to use: 0 for all."""
         self.parts, self.stages, self.pairing = parts, stages, pairing
+        self.labels = labels
         self._examples: list[Example] = []
 
     def __call__(self, nlp: Language) -> list[Example]:
@@ -79,7 +87,7 @@ class TopicCorpus:
 
     def _read(self, nlp: Language) -> Iterator[Example]:
         corpora = [(path, weight, read_corpus(path)[: limit or None]) for path, weight, limit in self.parts]
-        upstream = None
+        upstream, labels = None, read_labels(self.labels) if self.labels else {}
         if self.stages:
             clusterer = nlp.create_pipe("sentence_clusterer", config={"weights": self.stages["clusterer"]})
             annotator = nlp.create_pipe("amr_annotator", config={"weights": self.stages["annotator"]})
@@ -95,7 +103,9 @@ class TopicCorpus:
                 weight = share * min(len(references), 4) / 4
                 if len(State.load(doc).topic.sentences):
                     yield (
-                        upstream.example(doc, references, weight)
+                        upstream.example(
+                            doc, references, weight, labels.get(str(topic.id), NO_LABELS) if labels else None
+                        )
                         if upstream
                         else topic_example(doc, references, weight)
                     )

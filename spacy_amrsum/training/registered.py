@@ -30,16 +30,23 @@ def topic_corpus(
     clusterer: str | None = None,
     annotator: str = "default",
     pairing: Any = None,
+    labels: str | None = None,
 ) -> Reader:
     """Topics with references. `extra` is a second corpus, whose topics count for less. A limit of 0 is none.
 
     Given the weights of a `clusterer` and an `annotator`, topics come with their source
     graphs, ready for the extractor. With a `pairing` too, their clusters are the paper's training pairs.
+    With `labels`, a file of key facts, the weights of facts are learned from those, and not from the references.
     """
     from spacy_amrsum.training.corpora import TopicCorpus
 
     parts = [(Path(path), 1.0, limit), *([(Path(extra), extra_weight, extra_limit)] if extra else [])]
-    return TopicCorpus(parts, {"clusterer": clusterer, "annotator": annotator} if clusterer else None, pairing)
+    return TopicCorpus(
+        parts,
+        {"clusterer": clusterer, "annotator": annotator} if clusterer else None,
+        pairing,
+        Path(labels) if labels else None,
+    )
 
 
 @registry.misc("spacy_amrsum.Pairing.v1")

@@ -79,7 +79,7 @@ def _graph_scores(nlp: Language, topics: Sequence[TopicLine], measure: str) -> l
     rows: dict[str, list[dict[str, float]]] = {"decoded": [], "oracle": []}
     for doc, gold in with_gold(upstream.example(_doc(nlp, topic), topic.fields["references"], 1.0) for topic in topics):
         state = State.load(doc)
-        rows["decoded"] += planner.score(state, planner(state), gold)
+        rows["decoded"] += planner.score(state, planner(state).graphs, gold)
         rows["oracle"] += planner.score(state, planner.oracle(state, gold), gold)
     return [
         mean(row[f"{part}_{name}"] for row in found)
