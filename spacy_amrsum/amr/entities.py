@@ -9,6 +9,7 @@ from typing import NamedTuple
 from spacy_amrsum.amr.parsed import Entity, Parsed
 from spacy_amrsum.text.abbreviations import TITLES
 from spacy_amrsum.text.hints import NO_HINTS, Hints
+from spacy_amrsum.text.marks import is_balanced
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import join_words
 
@@ -48,6 +49,14 @@ class Mention(NamedTuple):
 
 
 def _name_words(parsed: Parsed, start: int, end: int) -> tuple[int, int]:
+    """Without an article, and with all of a hyphenated name, whatever part of it the parser marked."""
+    texts, spaces = parsed.texts, parsed.spaces
+    while start > 1 and texts[start - 1] == "-" and not any(spaces[start - 2 : start]) and texts[start - 2].istitle():
+        start -= 2
+    while (
+        end < parsed.size - 1 and texts[end] == "-" and not any(spaces[end - 1 : end + 1]) and texts[end + 1].istitle()
+    ):
+        end += 2
     return start + (parsed.lowers[start] == "the" and end - start > 1), end
 
 
@@ -89,7 +98,7 @@ def subject_pronoun(parsed: Parsed) -> int | None:
         if word in parsed.quoted:
             continue
         if parsed.ents[word].endswith("PERSON") or lower in PERSON_NOUNS or lower in MALE | FEMALE:
-            is_subject = lower in ("he", "she") and word == parsed.subject(parsed.root)
+            is_subject = lower in ("he", "she") and word == parsed.subject(parsed.root) and parsed.spaces[word]
             return word if is_subject else None
     return None
 
@@ -143,7 +152,8 @@ class Entities:
         for index, sentence in parsed.items():
             for (kind, *span), identity in _named(sentence, hints):
                 start, end = _name_words(sentence, *span)
-                if kind in NAMED_KINDS and not sentence.texts[start].islower():
+                is_new = not found or found[-1].sentence != index or found[-1].end <= start
+                if kind in NAMED_KINDS and is_new and not sentence.texts[start].islower():
                     text = join_words(sentence.texts[start:end], sentence.spaces[start:end])
                     aliases[identity].append(len(found))
                     found.append(Mention(index, start, end, kind, text, text))
@@ -228,7 +238,7 @@ class Entities:
             ]
         nearby = [m for m in longer if self.topic.sentences[m.sentence].source == source]
         nearby.sort(key=lambda m: -len(m.text))
-        if not nearby or not all(nearby[0].text.endswith(m.text) for m in nearby):
+        if not nearby or not is_balanced(nearby[0].text) or not all(nearby[0].text.endswith(m.text) for m in nearby):
             return None
         if mention.kind == "PERSON":
             # "Mrs. Kell" is as likely to be his wife, and "the Kell family" or "Kell Street" is nobody.
@@ -236,6 +246,10 @@ class Entities:
             is_modifier = sentence.deps[mention.start] in ("compound", "nmod")
             known = self.parsed[nearby[0].sentence].texts[max(nearby[0].start - 3, 0) : nearby[0].end]
             if before in ("Mrs.", "Mrs") or before.lower() == "the" or is_modifier:
+                return None
+            # "President Kell" is not the Neil Kell of the same article, unless he has that title there.
+            has_title = before.istitle() and before not in HONORIFICS and sentence.tags[mention.start - 1] == "NNP"
+            if has_title and before not in known:
                 return None
             if not self._first_names(mention) <= set(known) or self._has_namesake(source, mention.text):
                 return None

@@ -51,6 +51,11 @@ def is_number(lower: str) -> bool:
     return lower in _WORDS or any(character.isdigit() for character in lower)
 
 
+def is_cardinal(lower: str) -> bool:
+    """Whether the word starts a count, and no ordinal, month or vague plural such as "hundreds"."""
+    return lower in _UNITS or lower in _TENS or (lower[0].isdigit() and (lower[-1].isdigit() or lower.endswith("bn")))
+
+
 def constant_at(lowers: Sequence[str], index: int) -> tuple[str, int]:
     """The constant that starts at a word for which `is_number` holds, and the word after its last."""
     word, end = lowers[index], index + 1

@@ -19,7 +19,9 @@ def edited_graph(parsed: Mapping[int, Parsed], index: int, edits: Sequence[Edit]
     for edit in edits:
         if isinstance(edit, Rename | Graft) and (host := sentence.node_at(edit.anchor)) in graph.kept:
             assert host is not None
-            if isinstance(edit, Graft):
+            if isinstance(edit, Graft) and edit.attributes:
+                graph.add_date(host, edit)
+            elif isinstance(edit, Graft):
                 graph.graft(host, parsed[edit.donor], edit.donor_anchor, edit.donor_words)
             elif not excerpts(edit.text):
                 graph.describe(host, edit)
@@ -96,6 +98,11 @@ class _GraphEditor:
             self.edges.append(Edge(host, role, self._add(Node(constant, "constant"))))
         if not edit.attributes:
             self._set_name(host, " ".join(map(str, edit.text)), concept=None)
+
+    def add_date(self, event: int, edit: Graft) -> None:
+        day = self._add(Node("date-entity"))
+        self.edges.append(Edge(event, "time", day))
+        self.edges += [Edge(day, role, self._add(Node(constant, "constant"))) for role, constant in edit.attributes]
 
     def borrow_name(self, host: int, donor: Parsed, name: Excerpt) -> None:
         """A title before the name comes along as nodes of its own."""

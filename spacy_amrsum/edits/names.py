@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from spacy_amrsum.amr.entities import HONORIFICS, Entities, Mention
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits.types import Excerpt, Rename
-from spacy_amrsum.edits.vocabulary import WELL_KNOWN
+from spacy_amrsum.facts.stories import Stories
+from spacy_amrsum.text.stems import stem
+
+_LONGEST_TITLE = 5
+_WELL_KNOWN = frozenset("BBC CIA EU FBI FDA NATO NBA NFL UK UN US USA".split())
 
 
 def title_of(sentence: Parsed, mention: Mention) -> range:
@@ -27,6 +31,24 @@ def title_of(sentence: Parsed, mention: Mention) -> range:
     return words if is_title and sentence.quoted.isdisjoint(words) else range(mention.start, mention.start)
 
 
+def can_lend(entities: Entities, donor: Parsed, title: range, sentence: Parsed) -> bool:
+    """Whether a title can stand in another sentence. "His lawyer" and "fellow pilot" lean on their own."""
+    if not 0 < len(title) <= _LONGEST_TITLE or donor.texts[title.start].title() in HONORIFICS:
+        return False
+    is_plain = all(donor.tags[word] in ("NN", "NNS", "NNP", "NNPS", "JJ", "IN", "HYPH") for word in title)
+    is_relative = any(donor.lowers[word] in ("fellow", "then", "other") for word in title)
+    is_said = stem(donor.texts[title[-1]]) in map(stem, sentence.texts)
+    # A title that opens its sentence has a capital there, which is wrong elsewhere if any source writes it without.
+    in_lower_case = (donor.lowers[0] in own.words.texts for own in entities.topic.sentences)
+    return is_plain and not is_relative and not is_said and (title.start > 0 or not any(in_lower_case))
+
+
+def is_one_person(stories: Stories, name: Mention, other: Mention) -> bool:
+    """Whether two mentions of one name are of one person. The name proves nothing, so the rest of the stories must."""
+    stems = [stem for own in (name, other) for stem in stories.phrases.words_of(own.sentence)[own.start : own.end]]
+    return stories.are_one(name.sentence, other.sentence, ignored=stems)
+
+
 def full_names(sentence: Parsed, entities: Entities) -> Iterator[Rename]:
     """Edits that put a full name for a surname or a pronoun, as if nobody had been introduced yet."""
     named = set()
@@ -43,6 +65,7 @@ def full_names(sentence: Parsed, entities: Entities) -> Iterator[Rename]:
             and mention.kind == "PERSON"
             and mention.entity not in named
             and mention.start not in sentence.quoted
+            and not _is_there_already(sentence, mention, full)
         ):
             title = title_of(sentence, mention)
             if title and sentence.texts[title.start] not in HONORIFICS:
@@ -55,11 +78,16 @@ def full_names(sentence: Parsed, entities: Entities) -> Iterator[Rename]:
         named.add(mention.entity)
 
 
+def _is_there_already(sentence: Parsed, mention: Mention, full: Mention) -> bool:
+    """The parser can miss a given name that is also a word, as in "Will Arden"."""
+    return sentence.lowers[mention.start - 1] in full.text.lower().split() and mention.start > 0
+
+
 def _spelled_out(sentence: Parsed, mention: Mention, full: Mention) -> Iterator[Rename]:
     """ "The PSO" becomes "the Product Safety Office (PSO)"."""
     stands_alone = sentence.deps[mention.start] in ("nsubj", "nsubjpass", "dobj", "pobj")
     has_article = mention.start > 0 and sentence.lowers[mention.start - 1] == "the"
-    if stands_alone and has_article and mention.start not in sentence.quoted and mention.text not in WELL_KNOWN:
+    if stands_alone and has_article and mention.start not in sentence.quoted and mention.text not in _WELL_KNOWN:
         yield Rename(mention.start, mention.end, mention.start, (_excerpt(full), "(", _excerpt(mention), ")"))
 
 
@@ -70,13 +98,9 @@ def _excerpt(mention: Mention) -> Excerpt:
 def _name_edit(
     sentence: Parsed, words: range, full: Mention, entities: Entities, link: Mention | None = None
 ) -> Rename:
-    title = title_of(entities.parsed[full.sentence], full)
-    # A title that leans on its own sentence, as "his lawyer" or "fellow pilot" does, stays there.
     donor = entities.parsed[full.sentence]
-    stands_alone = len(title) <= 5 and all(
-        donor.tags[w] != "PRP$" and donor.lowers[w] not in ("fellow", "then", "other") for w in title
-    )
-    stands_alone &= bool(title) and (len(title) > 1 or donor.tags[title.start] == "NNP")
+    title = title_of(donor, full)
+    stands_alone = can_lend(entities, donor, title, sentence) and (len(title) > 1 or donor.tags[title.start] == "NNP")
     is_modified = any(child < words.start for child in sentence.below[words[-1]] if sentence.is_word(child))
     name = Excerpt(full.sentence, title.start if stands_alone and not is_modified else full.start, full.end)
     evidence = (link.sentence,) if link and link.sentence != full.sentence else ()

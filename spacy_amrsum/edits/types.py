@@ -53,8 +53,11 @@ class Graft:
     at: int
     anchor: int
     text: Text
+    donor: int
     donor_anchor: int
     """`anchor` and `donor_anchor` are the words, here and in the donor, for that entity or event."""
+    attributes: tuple[tuple[str, str], ...] = ()
+    """Those of a date that is written in our own words, as in `Rename`."""
 
     @property
     def start(self) -> int:
@@ -63,10 +66,6 @@ class Graft:
     @property
     def end(self) -> int:
         return self.at
-
-    @property
-    def donor(self) -> int:
-        return excerpts(self.text)[0].sentence
 
     @property
     def donor_words(self) -> list[int]:
@@ -97,7 +96,7 @@ def edit_to_plain(edit: Edit) -> list[Any]:
         case Rename():
             return ["rename", edit.start, edit.end, edit.anchor, edit.text, edit.attributes, edit.evidence]
         case Graft():
-            return ["graft", edit.at, edit.anchor, edit.text, edit.donor_anchor]
+            return ["graft", edit.at, edit.anchor, edit.text, edit.donor, edit.donor_anchor, edit.attributes]
 
 
 def edit_from_plain(plain: Sequence[Any]) -> Edit:
@@ -109,6 +108,6 @@ def edit_from_plain(plain: Sequence[Any]) -> Edit:
             return Drop(start, end, is_aside)
         case ["rename", start, end, anchor, text, attributes, evidence]:
             return Rename(start, end, anchor, read(text), tuple(map(tuple, attributes)), tuple(evidence))
-        case ["graft", at, anchor, text, donor_anchor]:
-            return Graft(at, anchor, read(text), donor_anchor)
+        case ["graft", at, anchor, text, donor, donor_anchor, attributes]:
+            return Graft(at, anchor, read(text), donor, donor_anchor, tuple(map(tuple, attributes)))
     raise ValueError(f"not an edit: {plain!r}")

@@ -67,6 +67,10 @@ class Wording:
             elif edit.is_aside and written and self._needs_comma(index, gone, written[-1], at):
                 _append(written, [added(",")])
         _append(written, own[at:])
+        tags = self.parsed[index].tags
+        for place, piece in enumerate(written[1:]):
+            if piece.sentence == index and tags[piece.word] == "POS":  # a lone apostrophe is not always one
+                written[place] = written[place]._replace(space=False)
         return _finished(written)
 
     def _whole(self, index: int) -> list[Piece]:

@@ -1,111 +1,132 @@
-"""Figures that change as a story develops, so that a summary gives only the latest."""
+"""The topic's quantities, which of them are rivals, and which a later one has replaced."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
 
-from spacy_amrsum.amr.numbers import MONTHS, constant_at, is_number
-from spacy_amrsum.text.dates import WEEKDAYS
-from spacy_amrsum.text.topic import Topic
+from spacy_amrsum.classifier import shipped
+from spacy_amrsum.facts.facts import Claim
+from spacy_amrsum.facts.measures import Measures
+from spacy_amrsum.facts.quantities import YEAR, Quantity, is_revised, quantities_in
+from spacy_amrsum.salience.embeddings import word_vectors
+from spacy_amrsum.salience.phrases import Phrases
 
-_COUNTS = {
-    word: kind
-    for kind, words in {
-        "dead": "kill kills killed killing dead death deaths died die toll lives bodies fatalities slain perished",
-        "injured": "injured injuring injuries wounded wounding hurt hospitalized",
-        "missing": "missing unaccounted",
-        "homeless": "homeless displaced evacuated",
-        "arrested": "arrested detained arrests",
-        "infected": "infected sickened cases",
-        "magnitude": "magnitude richter",
-    }.items()
-    for word in words.split()
-}
-_UNITS = frozenset(
-    "percent % year years month months week weeks day days hour hours mile miles km kilometers feet a.m. p.m. -".split()
-)
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_NO_COUNTS = frozenset("a an per each every once single first second third half".split())
-_NO_PLACES = WEEKDAYS | frozenset(MONTHS)
-_REACH = 6
-_LEAD_SENTENCES = 3
+SAME_MEASURE = 0.3
+"""Below an even chance, since a stale toll in a summary is worse than a sentence passed over for another."""
+_SAME_FIGURE = 0.5
+_AT_ONCE = 200
+_FALLING = 0.6
+"""The cosine with "fell" or "lowered" from which a verb is taken to move a figure down."""
 
 
-class Report(NamedTuple):
-    counts: dict[str, float]
-    """What a sentence counts, and its count: {"dead": 12.0}. Of two counts of a kind, the first."""
-    places: frozenset[str]
-    names: frozenset[str]
+class Figures:
+    """A quantity is known by its place in `quantities`. Only those of the sentences asked about are compared."""
 
-    def is_elsewhere(self, other: "Report") -> bool:
-        """Whether each names a place that the other does not mention, as with two fires in two towns."""
-        return (
-            bool(self.places and other.places)
-            and self.places.isdisjoint(other.names)
-            and other.places.isdisjoint(self.names)
-        )
+    def __init__(self, phrases: Phrases) -> None:
+        self.phrases, self.topic = phrases, phrases.topic
+        self.quantities = [
+            quantity
+            for index, sentence in enumerate(self.topic.sentences)
+            if self.topic.is_english(index)
+            for quantity in quantities_in(index, sentence.words.texts)
+        ]
+        self.of_sentence: dict[int, list[int]] = defaultdict(list)
+        for number, quantity in enumerate(self.quantities):
+            self.of_sentence[quantity.sentence].append(number)
+        self._chances: dict[int, dict[int, float]] = {}
 
+    @cached_property
+    def measures(self) -> Measures:
+        return Measures(self.phrases, self.quantities)
 
-def report_of(texts: Sequence[str]) -> Report:
-    names = {word: text for word, text in enumerate(texts) if text[0].isupper() and text.lower() not in _NO_PLACES}
-    places = (text for word, text in names.items() if word and texts[word - 1] in ("in", "near", "at", "off"))
-    return Report(_counts(texts), frozenset(places), frozenset(names.values()))
+    def within(self, claim: Claim) -> list[Quantity]:
+        found = (self.quantities[number] for number in self.of_sentence[claim.sentence])
+        return [quantity for quantity in found if quantity.end - 1 in claim.words]
 
+    def is_stale(self, claim: Claim) -> bool:
+        numbers = self.of_sentence[claim.sentence]
+        return any(self.quantities[n].end - 1 in claim.words and self.replacements(n) for n in numbers)
 
-def in_source(report: Report, topic: Topic, sentence: int) -> Report:
-    """The report with all its source's names. "In Austria" and "in Galtür" may well be one place."""
-    return report._replace(names=topic.capitalized[topic.sentences[sentence].source])
+    def compare(self, sentences: Iterable[int]) -> None:
+        """Asking for many sentences at once is far quicker than one by one."""
+        wanted = [number for index in sentences for number in self.of_sentence[index] if number not in self._chances]
+        found: dict[int, dict[int, float]] = {number: {} for number in wanted}
+        for start in range(0, len(wanted) if len(self.quantities) > 1 else 0, _AT_ONCE):
+            first, second, table = self.measures.pairs(wanted[start : start + _AT_ONCE])
+            chances = shipped("measures")(table)[:, 0]
+            likely = chances >= SAME_MEASURE
+            for *pair, chance in zip(*(own[likely].tolist() for own in (first, second, chances)), strict=True):
+                if self._can_be_one(*(self.quantities[number] for number in pair), chance):
+                    for one, other in (pair, pair[::-1]):
+                        if one in found:
+                            found[one][other] = chance
+        self._chances |= found
 
+    def same_measure(self, number: int) -> dict[int, float]:
+        """The quantities of other sentences that likely measure what this one does, each with that chance."""
+        if number not in self._chances:
+            self.compare([self.quantities[number].sentence])
+        return self._chances[number]
 
-def _counts(texts: Sequence[str]) -> dict[str, float]:
-    lowers = [text.lower() for text in texts]
-    marks = [(word, _COUNTS[lower]) for word, lower in enumerate(lowers) if lower in _COUNTS]
-    found: dict[str, float] = {}
-    end = 0
-    for word, lower in enumerate(lowers if marks else ()):
-        if word < end or lower in _NO_COUNTS or lower in MONTHS or not is_number(lower) or _YEAR.fullmatch(lower):
-            continue
-        value, end = constant_at(lowers, word)
-        before, after = lowers[word - 1] if word else "", lowers[end] if end < len(lowers) else ""
-        is_age = before == after == ","
-        if value[0] == '"' or before in MONTHS or before in ("$", "£", "€") or is_age or lower.endswith("th"):
-            continue
-        # "12 killed and 30 hurt" looks ahead; "killed 12 and hurt 30" looks back.
-        gap, kind = min(
-            (
-                abs(place - word) + 0.5 * (place > word) + 2 * ("and" in lowers[min(place, word) : max(place, word)]),
-                kind,
-            )
-            for place, kind in marks
-        )
-        if gap <= _REACH + 4 * ("toll" in lowers[:word]) and (after not in _UNITS or kind == "magnitude"):
-            found.setdefault(kind, float(value))
-    return found
+    def _can_be_one(self, one: Quantity, other: Quantity, chance: float) -> bool:
+        if one.sentence == other.sentence or (chance < _SAME_FIGURE and one.is_near(other)):
+            return False
+        return not (self._is_history(one, other) or self._is_history(other, one))
 
+    def _is_history(self, dated: Quantity, news: Quantity) -> bool:
+        """Whether only the first names a year, and that was long past when the second was news."""
+        years, when = self._years[dated.sentence], self.topic.when(news.sentence)
+        return bool(years and not self._years[news.sentence] and when and max(years) < when.day.year - 1)
 
-class LatestFigures:
-    """The counts in the topic's leads and in the given sentences, by day."""
-
-    def __init__(self, topic: Topic, sentences: Iterable[int]) -> None:
-        self.topic = topic
-        self._reports: dict[str, list[tuple[int, Report]]] = defaultdict(list)
-        leads = (index for own in topic.sentences_of for index in own[:_LEAD_SENTENCES])
-        for index in {*leads, *sentences} if topic.spans_days else ():
-            if (day := topic.day(index)) is not None:
-                report = in_source(report_of(topic.sentences[index].words.texts), topic, index)
-                for kind in report.counts:
-                    self._reports[kind].append((day, report))
-
-    def outdated(self, sentence: int, report: Report) -> bool:
-        """Whether later sources give other counts, and the last of them does not repeat this one."""
-        day, report = self.topic.day(sentence), in_source(report, self.topic, sentence)
-        for kind, value in report.counts.items():
-            later = [
-                (when, other.counts[kind])
-                for when, other in self._reports[kind]
-                if day is not None and when > day and not report.is_elsewhere(other)
+    @cached_property
+    def _years(self) -> dict[int, list[int]]:
+        """For each sentence with a quantity, the years that date an event. "The worst since 1987" dates none."""
+        found = {}
+        for index in {quantity.sentence for quantity in self.quantities}:
+            pairs = pairwise(self.topic.sentences[index].words.texts)
+            found[index] = [
+                int(text)
+                for before, text in pairs
+                if text[0] in "12" and YEAR.fullmatch(text) and before.lower() != "since"
             ]
-            if later and (max(later)[0], value) not in later:
-                return True
-        return False
+        return found
+
+    def replacements(self, number: int) -> list[int]:
+        """The other figures for its measure that are later than every report of this one. With any, it is stale."""
+        own, others = self.quantities[number], self.same_measure(number)
+        reports = [own, *(self.quantities[other] for other in others if own.is_near(self.quantities[other]))]
+        return [other for other in others if all(self._replaces(self.quantities[other], old) for old in reports)]
+
+    def has_moved(self, one: int, other: int) -> bool:
+        """Whether one of two sentences replaces a figure of the other's, and so is news beside it."""
+        return any(
+            self.quantities[later].sentence == new
+            for old, new in ((one, other), (other, one))
+            for number in self.of_sentence[old]
+            for later in self.replacements(number)
+        )
+
+    def latest(self, sentences: Iterable[int]) -> list[int]:
+        """The sentences that hold the latest figure for each stale one in these."""
+        sentences = list(sentences)
+        self.compare(sentences)
+        later = [self.replacements(number) for index in sentences for number in self.of_sentence[index]]
+        self.compare({self.quantities[number].sentence for own in later for number in own})
+        current = ([number for number in own if not self.replacements(number)] for own in later)
+        # The earlier in its article that a sentence stands, the likelier it is to be clear alone.
+        found = ([self.quantities[number].sentence for number in own] for own in current if own)
+        return sorted({min(own, key=lambda index: self.topic.sentences[index].position) for own in found})
+
+    def _replaces(self, new: Quantity, old: Quantity) -> bool:
+        # "At least 60" takes nothing back from 80.
+        if new.is_near(old) or (new.bound == "at least" and new.value < old.value):
+            return False
+        if self.topic.is_later(new.sentence, old.sentence) or self.topic.is_later(old.sentence, new.sentence):
+            return self.topic.is_later(new.sentence, old.sentence)
+        # Where the dates give no order, "rose to 31" comes after any smaller figure, and "fell to 4" after any larger.
+        texts = self.topic.sentences[new.sentence].words.texts
+        if not is_revised(texts, new):
+            return False
+        cosines = word_vectors(texts[max(new.start - 6, 0) : new.start]) @ word_vectors(["fell", "lowered"]).T
+        return bool(cosines.max() >= _FALLING) == (new.value < old.value)

@@ -16,6 +16,7 @@ from spacy_amrsum.amr.entities import context_needed
 from spacy_amrsum.amr.graph import from_tree
 from spacy_amrsum.amr.parse import Annotated, Parse, Parser
 from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.facts.echoes import likely_echoes
 from spacy_amrsum.pipeline.gold import with_penman
 from spacy_amrsum.pipeline.stage import TOPICS_AT_ONCE, Files, TrainableStage
 from spacy_amrsum.pipeline.state import CLUSTERER, State
@@ -57,7 +58,9 @@ class AmrAnnotator(TrainableStage):
         )
 
     def record(self, states: Sequence[State], predictions: Iterable[Parses]) -> None:
-        """The parses show which other sentences explain their names and pronouns. Those are parsed here."""
+        """The parses show which other sentences explain their names and pronouns. Those are parsed here, and so are
+        the sentences that may state the same facts.
+        """
         for state, parses in zip(states, predictions, strict=True):
             # Another annotator's graphs are not this one's.
             for key in [key for key, parse in stored_parses(state.doc) if parse.parser != self.signature]:
@@ -65,7 +68,8 @@ class AmrAnnotator(TrainableStage):
             self._store(state, parses)
         topics = [state for state in states if state.has(CLUSTERER)]
         for state in topics:
-            state.context = sorted(context_needed(state.topic, state.parsed(state.pool), hints_of(state.doc)))
+            explaining = context_needed(state.topic, state.parsed(state.pool), hints_of(state.doc))
+            state.context = sorted({*explaining, *likely_echoes(state.phrases, state.pool, state.sentence_scores)})
         self._parse([(state, self._unparsed(state, state.context)) for state in topics])
         self._report(states)
 

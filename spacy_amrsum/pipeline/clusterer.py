@@ -15,8 +15,8 @@ from spacy_amrsum.salience import model as salience
 from spacy_amrsum.salience.clustering import Clusters, RatedSentences, Similarity
 from spacy_amrsum.salience.networks import sigmoid
 from spacy_amrsum.salience.phrases import Floats, Phrases
+from spacy_amrsum.selection.clarity import rough_clarity
 from spacy_amrsum.summary.budget import Budget
-from spacy_amrsum.text.marks import unclarity_of_marks
 from spacy_amrsum.text.topic import Topic
 
 Selector = Callable[[RatedSentences, Similarity, int], Clusters]
@@ -81,13 +81,12 @@ class SentenceClusterer(TrainableStage):
         logits = logits.astype(np.float32).astype(float)
         factors = np.ones(len(phrases)) if factors is None else factors.astype(np.float16).astype(float)
         weights = salience.phrase_weights(phrases, logits, factors)
-        clarity_scores = np.array([1 - unclarity_of_marks(topic, index) for index in range(len(topic.sentences))])
         if budget.keeps_everything:
             clusters = [own_sentences for own_sentences in topic.sentences_of if own_sentences]
         else:
-            rated = RatedSentences(
-                phrases, weights, clarity_scores, budget.words(topic.word_count if budget.ratio else 0)
-            )
+            words = budget.words(topic.word_count if budget.ratio else 0)
+            clarity = rough_clarity(state.survey.stories, salience.sentence_scores(phrases, weights), words)
+            rated = RatedSentences(phrases, weights, clarity, words, state.survey.figures.latest)
             clusters = self.selector(rated, self.similarity, self.seed)
         return Clustering(logits, factors, weights, clusters, budget, notes)
 

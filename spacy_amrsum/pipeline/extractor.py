@@ -8,13 +8,9 @@ from spacy.language import Language
 from spacy.training import Example
 
 from spacy_amrsum.pipeline.gold import with_gold
-from spacy_amrsum.pipeline.planners import Planner
+from spacy_amrsum.pipeline.planners import Plan, Planner
 from spacy_amrsum.pipeline.stage import Files, TrainableStage
 from spacy_amrsum.pipeline.state import EXTRACTOR, MERGER, State
-from spacy_amrsum.salience import networks
-from spacy_amrsum.selection.candidates import SummaryGraph
-
-_FILE = "planner.safetensors"
 
 
 class AmrGraphExtractor(TrainableStage):
@@ -25,20 +21,20 @@ class AmrGraphExtractor(TrainableStage):
         self.planner, self.shipped = planner, planner.shipped
         self._training_data: dict[str, Any] = {}
 
-    def infer(self, states: Sequence[State]) -> list[list[SummaryGraph]]:
+    def infer(self, states: Sequence[State]) -> list[Plan]:
         self.ready()
         for state in states:
             state.require(MERGER, self.name)
         return [self.planner(state) for state in states]
 
-    def record(self, states: Sequence[State], predictions: Iterable[list[SummaryGraph]]) -> None:
-        for state, graphs in zip(states, predictions, strict=True):
-            state.summary_graphs = graphs
+    def record(self, states: Sequence[State], predictions: Iterable[Plan]) -> None:
+        for state, plan in zip(states, predictions, strict=True):
+            state.summary_graphs, state.facts = plan
             state.finish(EXTRACTOR)
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         if not self.has_weights:
-            self.model.initialize()
+            self.planner.initialize()
             self.has_weights = True
 
     def learn(self, examples: Sequence[Example], drop: float) -> float:
@@ -59,7 +55,7 @@ class AmrGraphExtractor(TrainableStage):
         return {name: mean(row[name] for row in rows) for name in (rows[0] if rows else ())}
 
     def dump(self) -> Files:
-        return {_FILE: networks.to_bytes(self.model)}
+        return self.planner.dump()
 
     def restore(self, files: Files) -> None:
-        networks.from_bytes(self.model, files[_FILE])
+        self.planner.restore(files)

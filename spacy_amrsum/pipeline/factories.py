@@ -30,7 +30,7 @@ def set_extensions() -> None:
 
     It does not run on import: names such as `summary` stay free for users who never ask for ours.
     """
-    for name in ("sentence_clusters", "source_graphs", "summary_graphs", "summary", "summaries"):
+    for name in ("sentence_clusters", "source_graphs", "facts", "summary_graphs", "summary", "summaries"):
         Doc.set_extension(name, getter=_View(name), force=True)
     Span.set_extension("amr", getter=_View("amr_of"), force=True)
 
@@ -110,7 +110,7 @@ def make_annotator(nlp: Language, name: str, parser: Any, weights: str | None, l
     "amr_graph_merger",
     default_config=_DEFAULTS["merger"],
     requires=["doc._.sentence_clusters", "span._.amr"],
-    assigns=["doc._.source_graphs"],
+    assigns=["doc._.source_graphs", "doc._.facts"],
 )
 def make_merger(nlp: Language, name: str, careful: bool) -> Any:
     from spacy_amrsum.pipeline.merger import AmrGraphMerger
@@ -211,7 +211,14 @@ _MAKERS: dict[str, Callable[..., Any]] = {
 @Language.factory(
     "amr_summarizer",
     default_config={**_REQUEST, "method": "auto", "decoder": function("BeamDecoder"), **deepcopy(_DEFAULTS)},
-    assigns=["doc._.sentence_clusters", "span._.amr", "doc._.source_graphs", "doc._.summary_graphs", "doc._.summary"],
+    assigns=[
+        "doc._.sentence_clusters",
+        "span._.amr",
+        "doc._.source_graphs",
+        "doc._.facts",
+        "doc._.summary_graphs",
+        "doc._.summary",
+    ],
     default_score_weights=_ROUGE,
 )
 def make_summarizer(

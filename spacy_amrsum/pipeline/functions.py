@@ -80,10 +80,19 @@ def tree_decoder(max_nodes: int = 15, node_limit: int = 200) -> Any:
 
 
 @_registered("CoveragePlanner")
-def coverage_planner(decoder: Any = None, relation_share: float = 0.9, compress: bool = True, fuse: bool = True) -> Any:
+def coverage_planner(
+    decoder: Any = None, relation_share: float = 0.9, compress: bool = True, fuse: bool = True, judge: Any = None
+) -> Any:
     from spacy_amrsum.pipeline.planners import CoveragePlanner
 
-    return CoveragePlanner(decoder or beam_decoder(), relation_share, compress, fuse)
+    return CoveragePlanner(decoder or beam_decoder(), relation_share, compress, fuse, judge or learned_judge())
+
+
+@_registered("LearnedJudge")
+def learned_judge(weights: str = "default", threshold: float | None = None) -> Any:
+    from spacy_amrsum.edits.judge import THRESHOLD, LearnedJudge
+
+    return LearnedJudge(weights, THRESHOLD if threshold is None else threshold)
 
 
 @_registered("TreePlanner")

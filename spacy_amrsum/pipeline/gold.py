@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_amrsum.amr.graph import Graph
+from spacy_amrsum.selection.claim_targets import KeyFacts
 from spacy_amrsum.text.sources import as_one_sentence
 from spacy_amrsum.text.store import store, stored, to_json
 from spacy_amrsum.text.words import text_of
@@ -23,6 +24,7 @@ class Gold(NamedTuple):
     """The keys of the relations in each reference's graphs, one reference after another."""
     graphs: Sequence[Graph]
     """For the paper's training pairs, the graph of each cluster's reference sentence."""
+    key_facts: KeyFacts | None = None
 
 
 def topic_example(
@@ -31,19 +33,24 @@ def topic_example(
     weight: float = 1.0,
     relations: Sequence[int] = (),
     graphs: Sequence[Graph] = (),
+    key_facts: KeyFacts | None = None,
 ) -> Example:
     """An Example for training or evaluating on a topic that `join_sources` made."""
     reference = doc.copy()
     key = sha256("\0".join([text_of(doc), *references]).encode()).hexdigest()
-    store(reference, gold=to_json(Gold(key, references, weight, relations, graphs)))
+    store(reference, gold=to_json(Gold(key, references, weight, relations, graphs, key_facts)))
     return Example(doc, reference)
 
 
 def with_gold(examples: Iterable[Example]) -> Iterator[tuple[Doc, Gold]]:
     for example in examples:
         if plain := stored(example.reference).get("gold"):
-            *fields, graphs = json.loads(plain)
-            yield example.predicted, Gold._make([*fields, [Graph.from_plain(graph) for graph in graphs]])
+            gold = Gold(*json.loads(plain))
+            graphs, key_facts = (
+                list(map(Graph.from_plain, gold.graphs)),
+                gold.key_facts and KeyFacts._make(gold.key_facts),
+            )
+            yield example.predicted, gold._replace(graphs=graphs, key_facts=key_facts)
 
 
 def sentence_example(doc: Doc, penman: str) -> Example:

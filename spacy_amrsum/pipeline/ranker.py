@@ -71,10 +71,10 @@ class SubgraphRanker(TrainableStage):
         coverage = self.ranker.settings.coverage
         if clustering:
             pool = [index for cluster in clustering.clusters for index in cluster]
-            return SentenceGraph(state.phrases, clustering.weights, pool, clustering.budget, coverage)
+            return SentenceGraph(state.survey, clustering.weights, pool, clustering.budget, coverage)
         state.require(CLUSTERER, self.name)
         weights = salience.phrase_weights(state.phrases, *state.phrase_salience())
-        return SentenceGraph(state.phrases, weights, state.pool, state.budget, coverage)
+        return SentenceGraph(state.survey, weights, state.pool, state.budget, coverage)
 
     def _store(self, state: State, graph: SentenceGraph, ranking: Ranking) -> None:
         scores = np.zeros(len(graph.topic.sentences))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from spacy.training import Example
 
 from spacy_amrsum.amr.graph import to_one_line
+from spacy_amrsum.edits.judge import LearnedJudge
 from spacy_amrsum.metrics.rouge import mean_f
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.stage import Stage
@@ -29,8 +30,8 @@ Realizer = Callable[[State], Realized]
 
 
 def from_source_words(state: State) -> Realized:
-    variants = EditedSentences(state.entities)
-    return Realized(write_graphs(state.summary_graphs, state.source_graphs, variants, state.budget))
+    variants = EditedSentences(state.entities, state.survey, LearnedJudge())
+    return Realized(write_graphs(state.summary_graphs, state.source_graphs, variants, state.budget, state.facts))
 
 
 class AmrRealizer(Stage):
@@ -57,18 +58,26 @@ def score_summaries(examples: Iterable[Example]) -> dict[str, Any]:
 
 def extract_sentences(state: State, decoder: CoverageDecoder, method: str = "extractive") -> None:
     """The extractive method: the clusters' sentences, whole, by the same objective and decoder."""
-    topic, budget, chosen = state.topic, state.budget, []
+    survey, budget, chosen = state.survey, state.budget, []
     if len(state.phrases):
-        objective = Objective(state.phrases, salience.phrase_weights(state.phrases, *state.phrase_salience()))
-        chosen = select(objective, WholeSentences(topic), state.pool, budget, decoder, partial(arrange, topic=topic))
-    set_summary(state, method, Realized(write(chosen, topic, as_given=budget.keeps_everything)))
+        weights = salience.phrase_weights(state.phrases, *state.phrase_salience())
+        objective, arranged = Objective(state.phrases, weights, state.has_query), partial(arrange, survey=survey)
+        chosen = select(objective, survey, WholeSentences(survey), state.pool, budget, decoder, arranged)
+    set_summary(state, method, Realized(write(chosen, survey, as_given=budget.keeps_everything)))
 
 
 def set_summary(state: State, method: str, realized: Realized) -> None:
-    rows = [SummaryRow(s.text, s.score, s.graph and to_one_line(s.graph), s.citations) for s in realized.sentences]
+    rows = [
+        SummaryRow(s.text, s.score, s.graph and to_one_line(s.graph), s.citations, s.support)
+        for s in realized.sentences
+    ]
     notes = [*state.notes, *realized.notes]
     if not state.topic.sentences:
         notes = ["the sources hold no sentences"]
     elif not rows:
         notes.append("no sentence fits the budget and can stand alone without misleading: raise the budget")
+    elif len(rows) < (wanted := state.budget.max_sentences or 0):
+        notes.append(
+            f"the summary has {len(rows)} of the {wanted} sentences asked for: no other is new, current and clear"
+        )
     state.summary = StoredSummary(method, rows, notes)

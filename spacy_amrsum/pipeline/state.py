@@ -20,6 +20,8 @@ from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.amr.parse import Parse, StandIn
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.facts.facts import Facts
+from spacy_amrsum.facts.survey import Survey
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
 from spacy_amrsum.selection.candidates import SummaryGraph
 from spacy_amrsum.summary.budget import Budget
@@ -30,7 +32,7 @@ from spacy_amrsum.text.words import Words
 from spacy_amrsum.writing.citations import Cited
 
 CLUSTERER, MERGER, EXTRACTOR = "sentence_clusterer", "amr_graph_merger", "amr_graph_extractor"
-_RESULTS = {CLUSTERER: (), MERGER: ("source_graphs",), EXTRACTOR: ("summary_graphs",)}
+_RESULTS = {CLUSTERER: (), MERGER: ("source_graphs", "facts"), EXTRACTOR: ("summary_graphs",)}
 """The stages that build on one another, in order, each with the fields that go when an earlier one runs again."""
 
 _UNKNOWN_LOGIT = -8.0
@@ -51,6 +53,7 @@ class SummaryRow(NamedTuple):
     score: float
     penman: str | None
     citations: Sequence[Cited]
+    support: Sequence[tuple[int, int, int]] = ()
 
 
 class StoredSummary(NamedTuple):
@@ -80,10 +83,11 @@ class State:
 
     # From amr_annotator
     context: Sequence[int] = ()
-    """Sentences outside the clusters that were parsed to explain their names and pronouns."""
+    """Sentences outside the clusters that were parsed to explain their names and pronouns, or to support them."""
 
     # From amr_graph_merger, amr_graph_extractor and amr_realizer
     source_graphs: Sequence[SourceGraph] = ()
+    facts: Facts | None = None
     summary_graphs: Sequence[SummaryGraph] = ()
     summary: StoredSummary | None = None
 
@@ -132,10 +136,19 @@ class State:
     def phrases(self) -> Phrases:
         return Phrases(self.topic)
 
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.phrases)
+
     @property
     def pool(self) -> list[int]:
         """The sentences of all the clusters."""
         return [index for cluster in self.clusters for index in cluster]
+
+    @property
+    def has_query(self) -> bool:
+        """Whether a query steers the weights. One that matches nothing does not."""
+        return self.salience is not None and bool((self.salience.query_factors != 1).any())
 
     def phrase_salience(self) -> tuple[Floats, Floats]:
         """The logits and the query's factors, in the order of `phrases`."""
@@ -209,6 +222,7 @@ _CODECS = {
     "notes": _AS_IT_IS,
     "context": _AS_IT_IS,
     "source_graphs": _Codec(to_json, lambda plain: [SourceGraph.from_plain(row) for row in json.loads(plain)]),
+    "facts": _Codec(to_json, lambda plain: Facts.from_plain(json.loads(plain))),
     "summary_graphs": _Codec(
         lambda graphs: to_json([graph.to_plain() for graph in graphs]),
         lambda plain: [SummaryGraph.from_plain(row) for row in json.loads(plain)],

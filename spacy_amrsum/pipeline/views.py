@@ -12,13 +12,15 @@ from spacy.tokens import Doc, Span
 
 from spacy_amrsum.amr.graph import to_penman, to_tree
 from spacy_amrsum.amr.parse import Parse
+from spacy_amrsum.edits.wording import text_of_pieces
 from spacy_amrsum.pipeline.evidence import report_of
 from spacy_amrsum.pipeline.state import CLUSTERER, EXTRACTOR, MERGER, State
-from spacy_amrsum.summary.types import Citation, SentenceScore, Summary, SummarySentence
+from spacy_amrsum.summary.types import Citation, Fact, SentenceScore, Summary, SummarySentence
 from spacy_amrsum.text.debris import opening_debris
 from spacy_amrsum.text.sources import sources_of, token_ranges
 from spacy_amrsum.text.store import StoredParse, stored, stored_parse
 from spacy_amrsum.text.words import Words, read_words, text_of
+from spacy_amrsum.writing.citations import citations, claim_pieces
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -158,19 +160,47 @@ def summaries(doc: Doc) -> dict[str, Summary]:
     return found | ({state.summarizer: summary_of(state)} if state.summary and state.summarizer else {})
 
 
+class _Citer:
+    def __init__(self, doc: Doc) -> None:
+        self.doc, self.sources, self.text = doc, sources_of(doc), text_of(doc)
+
+    def __call__(self, index: int, start: int, end: int, kept: Sequence[Sequence[int]]) -> Citation:
+        name, offset, *_, meta = self.sources[index]
+        ranges, text = [(first, last) for first, last in kept], self.text[offset + start : offset + end]
+        return Citation(name, index, start, end, text, ranges, meta, self.doc, offset)
+
+
+def facts(doc: Doc) -> list[Fact] | None:
+    state = State.load(doc)
+    if state.facts is None:
+        return None
+    state.survey.figures.compare({claim.sentence for claim in state.facts.claims})
+    cite, topic, found = _Citer(doc), state.topic, []
+    for group, weight in zip(state.facts.groups, state.facts.weights, strict=True):
+        claims = [state.facts.claims[number] for number in group]
+        # The fact is told in its latest figure, and by a claim that has a subject of its own if one does.
+        claims.sort(key=lambda claim: (state.survey.figures.is_stale(claim), bool(claim.borrowed), not claim.is_main))
+        wordings = [claim_pieces(topic, claim) for claim in claims]
+        mentions = [cite(*citations(topic, [own[0].sentence], own)[0]) for own in wordings]
+        sources = {state.survey.stories.originals[own.source_index]: own.source for own in reversed(mentions)}
+        found.append(Fact(text_of_pieces(wordings[0]), weight, list(reversed(sources.values())), mentions))
+    return sorted(found, key=lambda fact: -fact.weight)
+
+
 def summary_of(state: State) -> Summary:
     assert state.summary
     doc, (method, rows, notes) = state.doc, state.summary
-    sources, text = sources_of(doc), text_of(doc)
-
-    def cite(index: int, start: int, end: int, kept: Sequence[Sequence[int]]) -> Citation:
-        name, offset, *_, meta = sources[index]
-        ranges = [(first, last) for first, last in kept]
-        return Citation(name, index, start, end, text[offset + start : offset + end], ranges, meta, doc, offset)
-
+    cite = _Citer(doc)
+    sources, text = cite.sources, cite.text
     sentences = [
-        SummarySentence(written, score, [cite(*citation) for citation in cited], graph)
-        for written, score, graph, cited in rows
+        SummarySentence(
+            row.text,
+            row.score,
+            [cite(*own) for own in row.citations],
+            row.penman,
+            [sources[index].id for index, *_ in row.support or row.citations[:1]],
+        )
+        for row in rows
     ]
     scores = [
         SentenceScore(

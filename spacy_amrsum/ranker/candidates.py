@@ -6,8 +6,9 @@ from statistics import mean
 
 import numpy as np
 
+from spacy_amrsum.facts.survey import Survey
 from spacy_amrsum.salience.model import sentence_scores
-from spacy_amrsum.salience.phrases import Floats, Phrases, text_keys
+from spacy_amrsum.salience.phrases import Floats, text_keys
 from spacy_amrsum.salience.vectors import SentenceVectors
 from spacy_amrsum.selection.decoders import BeamDecoder, value_of
 from spacy_amrsum.selection.filling import first_that_fit
@@ -29,15 +30,16 @@ Candidate = tuple[int, ...]
 
 
 class SentenceGraph:
-    def __init__(self, phrases: Phrases, weights: Floats, pool: Sequence[int], budget: Budget, coverage: bool) -> None:
+    def __init__(self, survey: Survey, weights: Floats, pool: Sequence[int], budget: Budget, coverage: bool) -> None:
         """`pool` has the sentences that the coverage decoder may choose."""
-        self.phrases, self.topic = phrases, phrases.topic
+        self.survey, self.topic = survey, survey.topic
+        self.phrases = phrases = survey.phrases
         density = sentence_scores(phrases, weights)
         first = np.isin(np.arange(len(density)), pool[:MOST_NODES])
         self.sentences: list[int] = sorted(np.lexsort((-density, ~first))[:MOST_NODES].tolist())
         self.density = density[self.sentences]
-        self.problem = Problem(Objective(phrases, weights), WholeSentences(self.topic), self.sentences, budget)
-        self._search = Search(self.problem, partial(arrange, topic=self.topic))
+        self.problem = Problem(Objective(phrases, weights), survey, WholeSentences(survey), self.sentences, budget)
+        self._search = Search(self.problem, partial(arrange, survey=survey))
         pooled = np.flatnonzero(first[self.sentences]).tolist()
         found = self._search.alternatives(BeamDecoder(), pooled, _DECODED) if coverage else []
         self.decoded = [tuple(sorted(chosen)) for chosen in found]
@@ -55,7 +57,7 @@ class SentenceGraph:
                 sentence.position / len(topic.sentences_of[sentence.source]),
                 np.log(len(sentence.words)) - 3.3,
                 sentence.opens_paragraph,
-                whole.unclarity,
+                whole.reading.unclarity,
                 mean([node in candidate for candidate in self.decoded] or [0]),
             )
             for node, whole in enumerate(problem.candidates)
@@ -80,7 +82,7 @@ class SentenceGraph:
         return [candidate for candidate in dict.fromkeys(found) if len(candidate) >= max(fewest, 1)]
 
     def written(self, candidate: Candidate) -> list[Written]:
-        return write(self._search.scored(candidate), self.topic)
+        return write(self._search.scored(self._search.followable(candidate)), self.survey)
 
     def describe(self, candidates: Sequence[Candidate], chances: Floats) -> Floats:
         """Each candidate's covered weight, length and mean chance, against the best of its rivals'."""

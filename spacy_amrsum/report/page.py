@@ -13,7 +13,7 @@ from spacy_amrsum.summary.types import Summary, SummarySentence
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'"
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
-_MOST_SIMILAR = 5
+_MOST_AGREEING = 20
 
 Marks = Sequence[tuple[int, int, str]]
 """Ranges of a text, each with a class."""
@@ -66,18 +66,15 @@ def _name(source: SourceText) -> str:
 
 
 def _panel(number: int, sentence: SummarySentence, backing: Backing, evidence: Evidence) -> str:
-    cited = len({citation.source_index for citation in sentence.citations})
-    support = f"Supported by {cited + len(backing.similar)} of {_counted(len(evidence.sources))}"
-    if backing.similar:
-        support += f" <small>{cited} cited, {len(backing.similar)} more with nearly the same words</small>"
+    support = f"Supported by {len(sentence.support)} of {_counted(len(evidence.sources))}"
     parts = [f'<section class="evidence" id="e{number}"><h2>{support}</h2>']
     for place, citation in enumerate(sentence.citations):
         kept = [(start - citation.start, end - citation.start, f"k{number}") for start, end in citation.kept]
         link = f'<a href="#c{number}-{place}">{_name(evidence.sources[citation.source_index])}</a>'
         parts.append(_quotation(_marked(citation.text, kept), link, evidence.lang))
-    if backing.similar:
-        parts.append("<details><summary>Sentences with nearly the same words</summary>")
-        for index, start, end in backing.similar[:_MOST_SIMILAR]:
+    if backing.agreeing:
+        parts.append("<details><summary>Other sources that state its main fact</summary>")
+        for index, start, end in backing.agreeing[:_MOST_AGREEING]:
             link = f'<a href="#source{index}">{_name(evidence.sources[index])}</a>'
             parts.append(_quotation(escape(evidence.sources[index].text[start:end]), link, evidence.lang))
         parts.append("</details>")

@@ -50,6 +50,8 @@ class RatedSentences(NamedTuple):
     clarity: Floats
     """From 0 to 1, how well each sentence can be understood on its own in a summary."""
     budget_words: int
+    updates: Callable[[Sequence[int]], Sequence[int]]
+    """The sentences that give the latest figure, for any that has moved on in the given ones."""
 
 
 def spectral_clusters(affinity: Floats, count: int, seed: int = 0) -> Clusters:
@@ -139,6 +141,7 @@ class SalientClusters:
     def __call__(self, rated: RatedSentences, similarity: Similarity, seed: int) -> Clusters:
         extra = max(rated.budget_words - _USUAL_BUDGET, 0) // _WORDS_PER_EXTRA_SENTENCE
         chosen = best_sentences(rated, self.sentences + extra)
+        chosen = list(dict.fromkeys([*chosen, *rated.updates(chosen)]))
         return _cluster(rated.phrases, chosen, similarity, self.cluster_size, 1, seed)
 
 

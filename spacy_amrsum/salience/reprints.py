@@ -6,6 +6,7 @@ picks. Unrelated pairs cancel out, and the dot product of two sketches estimates
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
 
@@ -21,6 +22,13 @@ _LONGEST_ORIGINAL = 3
 
 def source_weights(phrases: Phrases, sentence_sources: Ints) -> Floats:
     """A weight of 1 for each source, shared out among reprints. An empty source has 0."""
+    is_filled = np.bincount(sentence_sources, minlength=len(phrases.topic.sources)) > 0
+    weights: Floats = is_filled / reprints(phrases, sentence_sources).sum(1)
+    return weights
+
+
+def reprints(phrases: Phrases, sentence_sources: Ints) -> NDArray[np.bool_]:
+    """For every two sources, whether one is a reprint of the other. Each is one of itself."""
     count = len(phrases.topic.sources)
     sentences, found = phrases.in_sentences
     is_pair = found >= phrases.singles
@@ -33,7 +41,8 @@ def source_weights(phrases: Phrases, sentence_sources: Ints) -> Floats:
 
     sizes = np.bincount(sources, minlength=count).astype(np.float32)
     larger, smaller = np.maximum.outer(sizes, sizes), np.minimum.outer(sizes, sizes)
-    is_reprint = sketches @ sketches.T > _REPRINT_OVERLAP * np.maximum(smaller, larger / _LONGEST_ORIGINAL)
+    is_reprint: NDArray[np.bool_] = sketches @ sketches.T > _REPRINT_OVERLAP * np.maximum(
+        smaller, larger / _LONGEST_ORIGINAL
+    )
     np.fill_diagonal(is_reprint, True)
-    weights: Floats = (np.bincount(sentence_sources, minlength=count) > 0) / is_reprint.sum(1)
-    return weights
+    return is_reprint

@@ -46,6 +46,10 @@ class SentenceVectors:
         cosines: Floats = (rows @ rows.T).astype(np.float32).toarray()
         return cosines
 
+    def cosines_with_all(self, chosen: Sequence[int]) -> sparse.csr_array:
+        """A row for each chosen sentence, and a column for every sentence."""
+        return self._vectors[np.array(chosen, dtype=np.int64)] @ self._vectors.T
+
 
 def tf_idf_cosines(phrases: Phrases, sentences: Sequence[int]) -> Floats:
     return SentenceVectors(phrases).cosines(sentences)

@@ -1,41 +1,87 @@
-"""Whether a reader is prepared for a sentence: "the meeting" needs a meeting to have come up."""
+"""Whether a reader is prepared for a sentence: "the meeting" needs a meeting to have come up, and a name a bearer."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from spacy_amrsum.amr.entities import Entities, Mention, is_surname
+from spacy_amrsum.edits.grafts import description_nouns
+from spacy_amrsum.edits.types import Edit, Graft, Rename, dropped_words, excerpts
+from spacy_amrsum.facts.mentions import bare_definites
+from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.selection.candidates import Candidate
-from spacy_amrsum.selection.clarity import senses
-from spacy_amrsum.text.topic import Topic
+from spacy_amrsum.selection.clarity_features import ClarityFeatures
+from spacy_amrsum.text.marks import UNCLEAR
+
+_WIDESPREAD = 0.3
+"""What this share of the sources have among their first sentences belongs to the main story."""
+_MANY_SOURCES = 4
+"""Among fewer, one source's own word is already widespread."""
 
 
-class Reader:
-    """What has come up so far."""
+def needs_of(index: int, edits: Sequence[Edit], entities: Entities, features: ClarityFeatures) -> Iterator[int]:
+    """The stems that an earlier sentence must have: of subjects like "the company", and of names that mean nothing."""
+    sentence, dropped = entities.parsed[index], dropped_words(edits)
+    stems, is_lead = features.phrases.words_of(index), sentence.sentence.position == 0
+    if features.is_personal or is_lead:
+        return
 
-    def __init__(self, topic: Topic) -> None:
-        self.topic = topic
-        self._first: dict[object, dict[int, int]] = defaultdict(dict)
-        """For each sense, the earliest sentence of each source that had it."""
+    def is_known(word: int) -> bool:
+        return features.spread[stems[word]] >= _WIDESPREAD
 
-    def read(self, candidate: Candidate) -> None:
-        index, source = candidate.sentence, self.topic.sentences[candidate.sentence].source
-        for sense in {sense for piece in candidate.pieces for sense in senses(piece.text.lower())}:
-            self._first[sense][source] = min(self._first[sense].get(source, index), index)
-
-    def is_prepared(self, candidate: Candidate) -> bool:
-        index, source = candidate.sentence, self.topic.sentences[candidate.sentence].source
-        return all(
-            any(
-                self._first[sense] if any_source else self._first[sense].get(source, index) < index
-                for sense in senses(noun)
+    is_wide = len(features.topic.sources) >= _MANY_SOURCES
+    for noun in bare_definites(sentence):
+        is_subject = sentence.deps[noun] in ("nsubj", "nsubjpass") and noun not in dropped
+        is_repeated = any(stems[word] == stems[noun] for word in range(noun) if word not in dropped)
+        if is_subject and not is_repeated and not (is_wide and is_known(noun)):
+            yield stems[noun]
+    firsts = {name.entity: name for name in reversed(entities.mentions[index]) if name.start not in dropped}
+    for name in (name for name in firsts.values() if name.kind == "PERSON" and name.start not in sentence.quoted):
+        written = [e for e in edits if isinstance(e, Rename | Graft) and e.anchor in name.words]
+        head = sentence.head_of(name.words)
+        is_described = (
+            not dropped.issuperset(description_nouns(sentence, name))
+            or sentence.deps[head] == "appos"
+            or (
+                not dropped.issuperset(sentence.children(head, "relcl", "prep", "compound"))
+                and _is_titled(entities, name)
             )
-            for noun, any_source in candidate.needs
+            or any(isinstance(edit, Graft) or _size(edit) > len(name.entity.split()) for edit in written)
         )
+        is_full = bool(written) or not is_surname(name.text)
+        acts = sentence.deps[head] in ("nsubj", "nsubjpass")
+        if not is_described and (not is_full or (acts and not is_known(name.end - 1))):
+            yield stems[name.end - 1]
 
 
-def unprepared(topic: Topic, candidates: Sequence[Candidate]) -> Iterator[Candidate]:
-    """Those that come too early, if they are read in this order."""
-    reader = Reader(topic)
+def _is_titled(entities: Entities, name: Mention) -> bool:
+    sentence = entities.parsed[name.sentence]
+    modifiers = sentence.children(sentence.head_of(name.words), "relcl", "prep", "compound")
+    return any(word not in name.words for word in modifiers)
+
+
+def _size(edit: Rename | Graft) -> int:
+    return sum(end - start for _, start, end in excerpts(edit.text))
+
+
+def unprepared(candidates: Sequence[Candidate], stories: Stories) -> Iterator[Candidate]:
+    """Those that a reader could not follow in this order. Each of them is taken to be left out."""
+    holders: dict[int, list[int]] = defaultdict(list)
+    last: int | None = None
     for candidate in candidates:
-        if not reader.is_prepared(candidate):
+        index = candidate.sentence
+        if _is_prepared(candidate, last, holders, stories):
+            last = index
+            for own in {stories.phrases.words_of(sentence)[word] for sentence, word in candidate.said}:
+                holders[own].append(index)
+        else:
             yield candidate
-        reader.read(candidate)
+
+
+def _is_prepared(candidate: Candidate, last: int | None, holders: dict[int, list[int]], stories: Stories) -> bool:
+    index, reading = candidate.sentence, candidate.reading
+    if last == index - 1 and stories.topic.sentences[index].position:
+        return True  # it reads as it did in its source
+    if reading.unclarity >= UNCLEAR or (reading.leans and (last is None or not stories.are_one(last, index))):
+        return False
+    # That both sources have a mayor does not show that it is the same one.
+    return all(any(stories.are_one(holder, index, [need]) for holder in holders[need]) for need in candidate.needs)

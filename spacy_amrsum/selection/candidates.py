@@ -1,29 +1,31 @@
 """What the extractor chooses among, and what it hands on to the realizer."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from spacy_amrsum.amr.merge import SourceGraph
-from spacy_amrsum.edits.types import Edit, Rename, edit_from_plain, edit_to_plain
+from spacy_amrsum.edits.types import Drop, Edit, Rename, edit_from_plain, edit_to_plain
 from spacy_amrsum.edits.wording import Piece, text_of_pieces
+from spacy_amrsum.facts.facts import Facts
+from spacy_amrsum.selection.clarity import Reading
 from spacy_amrsum.text.scripts import count_words
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A source sentence with some edits. It is known by its `subgraph`, its `length`, and `Objective.concepts`."""
+    """A source sentence with some edits. It is known by its `subgraph`, its `claims` and its `length`."""
 
     sentence: int
     edits: tuple[Edit, ...]
     pieces: Sequence[Piece]
     """The words that the edits leave. They are only measured here, and never stored."""
-    unclarity: float = 0.0
-    """From 0 to 1, the share of its weight that the candidate loses for being hard to follow."""
-    needs: Sequence[tuple[str, bool]] = ()
-    """Nouns, as in "the meeting", that an earlier sentence must introduce, each with whether
-    that sentence may be from another source."""
+    reading: Reading = field(default_factory=Reading)
+    needs: Sequence[int] = ()
+    """The stems, as of "the meeting", that an earlier sentence about the same story must have."""
+    safety: float = 1.0
+    """The judge's chance that all of its optional edits are safe."""
 
     @property
     def text(self) -> str:
@@ -34,10 +36,26 @@ class Candidate:
         """Its cost in words."""
         return count_words(self.text)
 
+    @cached_property
+    def said(self) -> set[tuple[int, int]]:
+        """The sentence and the place of each source word that it says, in its own words or in others."""
+        written = {(sentence, word) for sentence, word, _, _ in self.pieces if sentence >= 0}
+        return written | {(self.sentence, edit.anchor) for edit in self.edits if isinstance(edit, Rename)}
+
+    @cached_property
+    def dates(self) -> list[tuple[str | None, ...]]:
+        """The month and the day of each date that its edits write."""
+        found = (dict(edit.attributes) for edit in self.edits if not isinstance(edit, Drop))
+        return [(own["month"], own["day"]) for own in found if "day" in own]
+
+    def claims(self, facts: Facts, claims_of: Mapping[int, Sequence[int]]) -> Iterator[int]:
+        """The places in `facts.claims` of those that it makes."""
+        for index in {index for index, _ in self.said}:
+            yield from (n for n in claims_of.get(index, ()) if (index, facts.claims[n].head) in self.said)
+
     def subgraph(self, graph: SourceGraph) -> tuple[list[int], list[int]]:
         """The nodes and edges of its cluster's source graph that it says."""
-        said = {(piece.sentence, piece.word) for piece in self.pieces}
-        said |= {(self.sentence, edit.anchor) for edit in self.edits if isinstance(edit, Rename)}
+        said = self.said
         nodes = [n for n, node in enumerate(graph.nodes) if any((o.sentence, o.start) in said for o in node.origins)]
         edges = [n for n, edge in enumerate(graph.edges) if any({(s, a), (s, b)} <= said for s, a, b in edge.origins)]
         return nodes, edges

@@ -1,53 +1,73 @@
-"""The constraints: which candidates must not stand in one summary: those that repeat a fact, or give rival figures."""
+"""The constraints: candidates that must not stand in one summary, since they repeat a fact or give rival figures."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
-from spacy_amrsum.facts.figures import Report, in_source, report_of
-from spacy_amrsum.salience.phrases import Phrases
+from spacy_amrsum.classifier import shipped
+from spacy_amrsum.facts.facts import Facts
+from spacy_amrsum.facts.figures import Figures
+from spacy_amrsum.facts.repeats import sentence_pairs
+from spacy_amrsum.facts.survey import Survey
 from spacy_amrsum.salience.vectors import SentenceVectors
 from spacy_amrsum.selection.candidates import Candidate
 
-_SAME_FACT = 0.55
+_LIKELY_REPEAT = 0.25
+"""The chance from which two claims are kept out of one summary. Another sentence can mostly take the place of one."""
+_REPEATED_SENTENCE = 0.2
+"""The same for two whole sentences."""
+_SAME_WORDS = 0.42
+"""The cosine from which two sentences repeat each other, in a language that the network does not know."""
 
 
-def conflicts(phrases: Phrases, candidates: Sequence[Candidate], reports: Sequence[Report]) -> list[list[int]]:
+def conflicts(survey: Survey, facts: Facts | None, candidates: Sequence[Candidate]) -> list[set[int]]:
     """Numbers for each candidate, such that two candidates conflict when they share one."""
-    numbers: dict[tuple[int, int, str], int] = {}
-    own: dict[int, list[int]] = defaultdict(list)
-
-    def conflict(one: int, other: int, about: str) -> int:
-        return numbers.setdefault((min(one, other), max(one, other), about), len(numbers))
-
-    sentences = sorted({candidate.sentence for candidate in candidates})
-    whole = {index: report_of(phrases.topic.sentences[index].words.texts) for index in sentences}
-    alike = np.triu(SentenceVectors(phrases, np.ones(phrases.singles)).cosines(sentences) > _SAME_FACT, 1)
-    for first, second in np.argwhere(alike).tolist():
-        one, other = sentences[first], sentences[second]
-        if not whole[one].is_elsewhere(whole[other]):
-            own[one].append(conflict(one, other, "fact"))
-            own[other].append(conflict(one, other, "fact"))
-    found = [
-        [conflict(candidate.sentence, candidate.sentence, "said"), *own[candidate.sentence]] for candidate in candidates
-    ]
-    counting: dict[tuple[int, str, float], list[int]] = defaultdict(list)
-    for index, (candidate, report) in enumerate(zip(candidates, reports, strict=True)):
-        for kind, value in report.counts.items():
-            counting[candidate.sentence, kind, value].append(index)
-    sources = [sentence.source for sentence in phrases.topic.sentences]
-
-    def in_different_places(*pair: int) -> bool:
-        apart = sources[pair[0]] != sources[pair[1]]
-        first, second = (in_source(whole[index], phrases.topic, index) if apart else whole[index] for index in pair)
-        return first.is_elsewhere(second)
-
-    for (one, kind, value), (other, other_kind, other_value) in combinations(counting, 2):
-        # One article's two counts are of two things. Two articles' may be early and late.
-        rivals = value == other_value or sources[one] != sources[other]
-        if kind == other_kind and one != other and rivals and not in_different_places(one, other):
-            for index in counting[one, kind, value] + counting[other, kind, other_value]:
-                found[index].append(conflict(one, other, kind))
+    about_sentences = _repeated_sentences(survey, sorted({own.sentence for own in candidates}))
+    about_claims = _repeated_claims(facts) if facts else {}
+    claims_of = facts.of_sentences() if facts else {}
+    undated = {own.sentence for own in candidates if not own.dates}
+    numbers: dict[Hashable, int] = {}
+    found = []
+    for candidate in candidates:
+        keys: list[Hashable] = [("sentence", candidate.sentence), *about_sentences[candidate.sentence]]
+        for claim in candidate.claims(facts, claims_of) if facts else ():
+            keys += about_claims[claim]
+        for number in quantities_of(candidate, survey.figures):
+            keys += [("figure", *sorted((number, other))) for other in survey.figures.same_measure(number)]
+            keys.append(("figure", number))
+        # A date is given once, but for a sentence that cannot do without it.
+        keys += [day for day in candidate.dates if candidate.sentence in undated]
+        found.append({numbers.setdefault(key, len(numbers)) for key in keys})
     return found
+
+
+def quantities_of(candidate: Candidate, figures: Figures) -> Iterator[int]:
+    for index in {index for index, _ in candidate.said}:
+        yield from (n for n in figures.of_sentence[index] if (index, figures.quantities[n].end - 1) in candidate.said)
+
+
+def _repeated_claims(facts: Facts) -> dict[int, list[Hashable]]:
+    keys: dict[int, list[Hashable]] = {claim: [("fact", fact)] for claim, fact in facts.fact_of().items()}
+    for one, other, chance in facts.matches:
+        if chance >= _LIKELY_REPEAT and keys[one][0] != keys[other][0]:
+            keys[one].append(("claims", one, other))
+            keys[other].append(("claims", one, other))
+    return keys
+
+
+def _repeated_sentences(survey: Survey, sentences: Sequence[int]) -> dict[int, list[Hashable]]:
+    phrases, keys = survey.phrases, defaultdict[int, list[Hashable]](list)
+    if len(sentences) < 2:
+        return keys
+    if survey.topic.lang == "en":
+        first, second, table = sentence_pairs(phrases, sentences)
+        pairs = np.column_stack([first, second])[shipped("repeats")(table)[:, 0] >= _REPEATED_SENTENCE]
+    else:
+        cosines = SentenceVectors(phrases, np.ones(phrases.singles)).cosines(sentences)
+        pairs = np.argwhere(np.triu(cosines > _SAME_WORDS, 1))
+    for one, other in np.array(sentences)[pairs].tolist():
+        if not (survey.stories.are_elsewhere(one, other) or survey.figures.has_moved(one, other)):
+            keys[one].append(("sentences", one, other))
+            keys[other].append(("sentences", one, other))
+    return keys

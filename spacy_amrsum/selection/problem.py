@@ -1,45 +1,84 @@
 """A topic's candidates as a decoder's options: each with its cost, concepts, penalty and conflicts."""
 
 from collections.abc import Sequence
+from statistics import median
 
-from spacy_amrsum.facts.figures import LatestFigures, report_of
-from spacy_amrsum.selection.conflicts import conflicts
+from spacy_amrsum.facts.figures import Figures
+from spacy_amrsum.facts.survey import Survey
+from spacy_amrsum.selection.candidates import Candidate
+from spacy_amrsum.selection.conflicts import conflicts, quantities_of
 from spacy_amrsum.selection.decoders import Option
 from spacy_amrsum.selection.objective import Objective
 from spacy_amrsum.selection.variants import Variants
 from spacy_amrsum.summary.budget import Budget
+from spacy_amrsum.text.marks import UNCLEAR, UNSAFE, unclarity_of_marks
 
-_OUTDATED = 0.6
-"""The share of its weight that a candidate loses for a figure that later sources have replaced."""
 _WORD_PRICE = 0.6
-"""With a budget in sentences, a word must earn this share of what the median candidate's words do."""
+"""With a budget in sentences, a sentence's word must earn this share of what the median sentence's words do."""
+
+
+def is_safe(candidate: Candidate, figures: Figures) -> bool:
+    """One that may mislead is never chosen. That is so if it gives a figure that a later one has replaced."""
+    is_stale = any(figures.replacements(number) for number in quantities_of(candidate, figures))
+    return candidate.reading.unclarity < UNSAFE and not is_stale
 
 
 class Problem:
     """`candidates` and `options` are parallel, and a choice is a list of places in them."""
 
-    def __init__(self, objective: Objective, variants: Variants, pool: Sequence[int], budget: Budget) -> None:
+    def __init__(
+        self, objective: Objective, survey: Survey, variants: Variants, pool: Sequence[int], budget: Budget
+    ) -> None:
         """`pool` has the sentences to choose from."""
-        self.objective, self.topic, self.weights = objective, objective.topic, objective.weights
+        self.objective, self.survey, self.topic, self.weights = objective, survey, objective.topic, objective.weights
+        survey.figures.compare(pool)
         self.candidates = variants.candidates(pool, objective.word_weights)
         self.prominence = objective.prominence(pool)
         self.in_sentences = budget.max_sentences is not None
-        self.limit = budget.max_sentences or budget.words(self.topic.word_count if budget.ratio else 0)
-        self.options = self._options(LatestFigures(self.topic, pool))
+        self.words = budget.words(self.topic.word_count if budget.ratio else 0)
+        self.limit = budget.max_sentences or self.words
+        self.options = self._options()
+        self.is_safe = [is_safe(candidate, survey.figures) for candidate in self.candidates]
 
-    def _options(self, latest: LatestFigures) -> list[Option]:
+    def add_openers(self, places: Sequence[int]) -> set[int]:
+        """Add a copy of each candidate for the summary's first place, and return the copies' places.
+
+        One source's sentences keep their order, so a copy conflicts with the sentences above it in its source.
+        """
+        sentences, first = self.topic.sentences, len(self.options)
+        unused = 1 + max((number for option in self.options for number in option.conflicts), default=0)
+        for place in places:
+            index, option = self.candidates[place].sentence, self.options[place]
+            numbers = {unused + other for other in range(index - sentences[index].position, index)}
+            self.options.append(option._replace(conflicts={*option.conflicts, *numbers}))
+            self.candidates.append(self.candidates[place])
+            self.is_safe.append(self.is_safe[place])
+        for place, option in enumerate(self.options[:first]):
+            self.options[place] = option._replace(conflicts={*option.conflicts, unused + option.group})
+        return set(range(first, len(self.options)))
+
+    def is_clear(self, place: int) -> bool:
+        return self.is_safe[place] and self.candidates[place].reading.unclarity < UNCLEAR
+
+    def is_prose(self, place: int) -> bool:
+        """Whether the candidate is a whole sentence, and no heading, question or line in capitals."""
+        return unclarity_of_marks(self.topic, self.candidates[place].sentence) < UNCLEAR
+
+    def _options(self) -> list[Option]:
         candidates, weights = self.candidates, self.weights.tolist()
-        english = self.topic.lang == "en"
-        reports = [report_of([piece.text for piece in c.pieces] if english else []) for c in candidates]
         concepts = self.objective.concepts(candidates)
         values = [sum([weights[concept] for concept in own]) for own in concepts]
-        densities = sorted((value / c.length for value, c in zip(values, candidates, strict=True)), reverse=True)
-        price = _WORD_PRICE * densities[len(densities) // 2] if self.in_sentences and candidates else 0.0
+        # A sentence's first candidate is its fullest. Pricing that one's words leaves nothing to gain by a cut.
+        lengths = {own.sentence: own.length for own in reversed(candidates)}
+        densities = [value / own.length for value, own in zip(values, candidates, strict=True)]
+        price = _WORD_PRICE * median(densities) if self.in_sentences and candidates else 0.0
+        rivals = conflicts(self.survey, self.objective.facts, candidates)
         options = []
-        for candidate, own, value, report, rivals in zip(
-            candidates, concepts, values, reports, conflicts(self.objective.phrases, candidates, reports), strict=True
-        ):
-            loss = max(candidate.unclarity, _OUTDATED * latest.outdated(candidate.sentence, report))
-            cost = 1 if self.in_sentences else candidate.length
-            options.append(Option(candidate.sentence, cost, own, loss * value + price * candidate.length, rivals))
+        for candidate, own, value, numbers in zip(candidates, concepts, values, rivals, strict=True):
+            # What a reader cannot follow, or an edit has spoilt, is lost.
+            loss = 1 - (1 - candidate.reading.unclarity) * candidate.safety
+            penalty = loss * value + price * lengths[candidate.sentence]
+            options.append(
+                Option(candidate.sentence, 1 if self.in_sentences else candidate.length, own, penalty, numbers)
+            )
         return options

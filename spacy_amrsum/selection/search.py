@@ -4,29 +4,32 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from spacy_amrsum.edits.wording import whole
+from spacy_amrsum.facts.survey import Survey
 from spacy_amrsum.selection.antecedents import unprepared
 from spacy_amrsum.selection.candidates import Candidate, Chosen
-from spacy_amrsum.selection.decoders import CoverageDecoder, Option, value_of
+from spacy_amrsum.selection.decoders import CoverageDecoder, Option
 from spacy_amrsum.selection.filling import filled
 from spacy_amrsum.selection.objective import Objective
+from spacy_amrsum.selection.opening import OPENING_WORTH, openers
 from spacy_amrsum.selection.problem import Problem
 from spacy_amrsum.selection.variants import Variants
 from spacy_amrsum.summary.budget import Budget
-from spacy_amrsum.text.marks import UNCLEAR
 
 Arrange = Callable[[Sequence[Chosen]], list[Chosen]]
-"""How the realizer would order a choice and shorten its names. Its length and its clarity depend on both."""
+"""How the realizer would order a choice and shorten its names and dates. Its length and its clarity depend on that."""
 
-_UNPREPARED = 0.5
-"""The share of its value that a sentence loses for saying "the meeting" before any meeting has come up."""
 _SLACK = 6
-"""Names are shortened after the choice, so a choice this many words too long may still fit."""
-_TRIED_SOLUTIONS = 12
-_REPAIRS = 3
+"""Names and dates are shortened after the choice, so a choice this many words too long may still fit."""
+_TRIED_SOLUTIONS = 24
+_REPAIRS = 4
+_REQUIRED = 10_000.0
+"""More than any summary's weight, so that the decoder takes one of the options that gain it."""
+_OPENING_GROUP = -1
 
 
 def select(
     objective: Objective,
+    survey: Survey,
     variants: Variants,
     pool: Sequence[int],
     budget: Budget,
@@ -38,33 +41,52 @@ def select(
         topic = objective.topic
         everything = [Candidate(i, (), whole(i, sentence, topic.lang)) for i, sentence in enumerate(topic.sentences)]
         return [Chosen(c, 0.0, share) for c, share in zip(everything, objective.shares(everything), strict=True)]
-    search = Search(Problem(objective, variants, pool, budget), arrange)
+    search = Search(Problem(objective, survey, variants, pool, budget), arrange)
     return search.scored(search.best(decoder))
 
 
 class Search:
     def __init__(self, problem: Problem, arrange: Arrange) -> None:
         self.problem, self.arrange = problem, arrange
+        self._openers: set[int] = set()
 
     def best(self, decoder: CoverageDecoder) -> list[int]:
-        """Decode, penalize the sentences that a reader would not be prepared for, and decode again."""
+        """Decode, bar the candidates that a reader would not be prepared for, and decode again."""
         problem = self.problem
-        options, everything = list(problem.options), range(len(problem.options))
-        choice = next(self._solutions(decoder, options, everything), [])
-        penalized: set[int] = set()
+        clear = [place for place in range(len(problem.options)) if problem.is_clear(place)]
+        if not clear:
+            return self._least_unclear()
+        fitting = [place for place in clear if problem.options[place].cost <= problem.limit]
+        # One source is told in its own order, and a query asks for something other than the main event.
+        if len(problem.topic.sources) > 1 and not problem.objective.has_query:
+            self._openers = problem.add_openers(openers(problem.candidates, fitting, problem.words))
+        clear = sorted(self._openers) + clear  # a beam that met them last would have no room left for one
+        options, barred = self._with_opening(), set[int]()
+        choice: list[int] = []
         for _ in range(_REPAIRS):
-            unclear = {c.sentence for c in unprepared(problem.topic, self._arranged(choice))} - penalized
-            if not unclear:
+            choice = next(self._solutions(decoder, options, [place for place in clear if place not in barred]), [])
+            if not (unclear := self._unprepared(choice)):
                 break
-            penalized |= unclear
-            options = [self._penalized(option) if option.group in unclear else option for option in options]
-            choice = next(self._solutions(decoder, options, everything), [])
-        return filled(problem, choice)
+            barred |= self._like(unclear)
+        barred |= self._openers
+        while True:
+            choice = filled(problem, [place for place in choice if place not in unclear], barred)
+            if not (unclear := self._unprepared(choice)):
+                return choice
+            barred |= self._like(unclear)
 
     def alternatives(self, decoder: CoverageDecoder, among: Sequence[int], count: int) -> list[list[int]]:
         """The decoder's best few choices among some of the candidates."""
-        solutions = self._solutions(decoder, self.problem.options, among)
+        clear = [place for place in among if self.problem.is_clear(place)]
+        solutions = self._solutions(decoder, self.problem.options, clear)
         return [filled(self.problem, choice) for choice in islice(solutions, count)]
+
+    def followable(self, choice: Sequence[int]) -> list[int]:
+        """The choice without what a reader could not follow, unless that is all of it."""
+        left = list(choice)
+        while unclear := self._unprepared(left):
+            left = [place for place in left if place not in unclear]
+        return left or list(choice[:1])
 
     def scored(self, choice: Sequence[int]) -> list[Chosen]:
         """The chosen candidates in reading order, each with its share of what the finished text will cover."""
@@ -73,12 +95,39 @@ class Search:
         shares = self.problem.objective.shares(arranged)
         return [chosen[c.sentence]._replace(score=share) for c, share in zip(arranged, shares, strict=True)]
 
-    def _penalized(self, option: Option) -> Option:
-        return option._replace(penalty=option.penalty + _UNPREPARED * value_of([option], self.problem.weights))
+    def _least_unclear(self) -> list[int]:
+        """Where no sentence at all is clear, such as in a list of headings, the first that cannot mislead."""
+        problem = self.problem
+        places = (p for p, own in enumerate(problem.options) if problem.is_safe[p] and own.cost <= problem.limit)
+        return sorted(places, key=lambda place: problem.candidates[place].sentence)[:1]
+
+    def _with_opening(self) -> list[Option]:
+        """Exactly one opener is chosen, by what it covers and by its chance of telling the main event."""
+        options = list(self.problem.options)
+        for place in self._openers:
+            gain = _REQUIRED + OPENING_WORTH * self.problem.candidates[place].reading.opening
+            options[place] = options[place]._replace(group=_OPENING_GROUP, penalty=options[place].penalty - gain)
+        return options
+
+    def _unprepared(self, choice: Sequence[int]) -> set[int]:
+        found = {own.sentence for own in unprepared(self._arranged(choice), self.problem.survey.stories)}
+        return {place for place in choice if self.problem.candidates[place].sentence in found}
+
+    def _like(self, places: set[int]) -> set[int]:
+        """Their sentences' variants that need as much of the reader."""
+        candidates = self.problem.candidates
+        needs = {candidates[place].sentence: set(candidates[place].needs) for place in places}
+        return {
+            p for p, own in enumerate(candidates) if own.sentence in needs and needs[own.sentence] <= set(own.needs)
+        }
 
     def _chosen(self, choice: Sequence[int]) -> list[Chosen]:
-        candidates = [self.problem.candidates[index] for index in choice]
-        return [Chosen(candidate, self.problem.prominence[candidate.sentence]) for candidate in candidates]
+        problem, found = self.problem, []
+        for place in choice:
+            candidate = problem.candidates[place]
+            prominence = candidate.reading.opening or problem.prominence[candidate.sentence]
+            found.append(Chosen(candidate, round(prominence, 6) + (place in self._openers)))
+        return found
 
     def _arranged(self, choice: Sequence[int]) -> list[Candidate]:
         return [one.candidate for one in self.arrange(self._chosen(choice))]
@@ -86,15 +135,14 @@ class Search:
     def _solutions(
         self, decoder: CoverageDecoder, options: Sequence[Option], among: Sequence[int]
     ) -> Iterator[list[int]]:
-        """The choices of clear candidates that fit once they are arranged, the best first."""
+        """The choices that fit once they are arranged, the best first."""
         problem = self.problem
-        clear = [index for index in among if problem.candidates[index].unclarity < UNCLEAR]
         slack = 0 if problem.in_sentences else _SLACK
-        solutions = decoder([options[index] for index in clear], problem.weights, problem.limit + slack)
+        solutions = decoder([options[place] for place in among], problem.weights, problem.limit + slack)
         if problem.in_sentences:
-            solutions.sort(key=lambda solution: -solution.cost)
+            solutions.sort(key=lambda solution: (solution.value < _REQUIRED / 2, -solution.cost))
         for rank, solution in enumerate(solutions):
-            choice = [clear[index] for index in solution.chosen]
+            choice = [among[index] for index in solution.chosen]
             if solution.cost <= problem.limit or (
                 rank < _TRIED_SOLUTIONS and sum(c.length for c in self._arranged(choice)) <= problem.limit
             ):

@@ -1,103 +1,136 @@
-"""The candidates that each sentence offers: itself, or itself with a few sets of the proposed edits."""
+"""The candidates that each sentence offers: itself, or itself with a few sets of the safe edits."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from dataclasses import replace
 from itertools import combinations
+from math import prod
 from typing import Protocol
 
 from spacy_amrsum.amr.entities import Entities
-from spacy_amrsum.edits.fusion.fuser import Fuser
-from spacy_amrsum.edits.propose import propose
-from spacy_amrsum.edits.types import Drop, Edit, Graft, dropped_words
+from spacy_amrsum.edits.connectives import CONNECTIVES
+from spacy_amrsum.edits.judge import Judge
+from spacy_amrsum.edits.propose import Offer, Proposer
+from spacy_amrsum.edits.types import Drop, Edit, Graft, Rename, dropped_words
 from spacy_amrsum.edits.wording import Wording, whole
+from spacy_amrsum.facts.facts import Facts
+from spacy_amrsum.facts.survey import Survey
+from spacy_amrsum.facts.time import day_words, is_overtaken, misleading_times
+from spacy_amrsum.selection.antecedents import needs_of
 from spacy_amrsum.selection.candidates import Candidate
-from spacy_amrsum.selection.clarity import Clarity
-from spacy_amrsum.text.marks import UNCLEAR
-from spacy_amrsum.text.topic import Topic
+from spacy_amrsum.selection.clarity import Clarity, Reading
+from spacy_amrsum.text.marks import UNCLEAR, UNSAFE, unclarity_of_marks
 
 WordWeights = Callable[[int], Sequence[float]]
 """From a sentence to the weight of each of its words."""
 
 _COMBINED_DROPS = 3
-_GRAFTS = 3
 _FEWEST_WORDS = 5
+_BARE_DAY = 0.25
+"""The unclarity of a "Tuesday" that could not be given its date."""
 
 
 class Variants(Protocol):
     def candidates(self, sentences: Sequence[int], weights: WordWeights) -> list[Candidate]:
-        """At least one for each sentence. The weights tell which edits are likeliest to pay."""
+        """At least one for each sentence, its fullest first. The weights tell which edits are likeliest to pay."""
 
 
 class WholeSentences:
     """Source sentences as they are, in any language."""
 
-    def __init__(self, topic: Topic) -> None:
-        self.topic, self.clarity = topic, Clarity(topic)
-
-    def candidate(self, index: int) -> Candidate:
-        pieces = whole(index, self.topic.sentences[index], self.topic.lang)
-        return Candidate(index, (), pieces, self.clarity.of_whole(index))
+    def __init__(self, survey: Survey) -> None:
+        self.topic, self.clarity = survey.topic, Clarity(survey.stories)
 
     def candidates(self, sentences: Sequence[int], weights: WordWeights) -> list[Candidate]:
-        return [self.candidate(index) for index in sentences]
+        topic, readings, found = self.topic, self.clarity.readings(sentences, {}, {}), []
+        for index in sentences:
+            pieces, reading = whole(index, topic.sentences[index], topic.lang), readings[index]
+            if topic.is_english(index):
+                leans_back = pieces[0].text.lower() in CONNECTIVES
+                reading = _no_clearer(reading, UNSAFE if misleading_times(topic, index) else UNCLEAR * leans_back)
+            found.append(Candidate(index, (), pieces, reading))
+        return found
 
 
 class EditedSentences:
-    """Parsed English sentences, with drops if `compress`, and grafts if `fuse`."""
+    """Parsed English sentences, with drops if `compress`, and with grafts if `fuse` and there are `facts`."""
 
-    def __init__(self, entities: Entities, compress: bool = True, fuse: bool = True) -> None:
-        self.entities, self.topic, self.parsed = entities, entities.topic, entities.parsed
-        self.compress, self.fuse = compress, fuse
-        self._whole = WholeSentences(self.topic)
-        self.wording, self.clarity = Wording(self.parsed), self._whole.clarity
+    def __init__(
+        self,
+        entities: Entities,
+        survey: Survey,
+        judge: Judge,
+        facts: Facts | None = None,
+        compress: bool = True,
+        fuse: bool = True,
+    ) -> None:
+        self.entities, self.survey, self.topic, self.parsed = entities, survey, entities.topic, entities.parsed
+        self.judge, self.proposer = judge, Proposer(entities, survey, facts if fuse else None, compress)
+        self.wording, self.clarity = Wording(self.parsed), Clarity(survey.stories, facts)
 
     def candidate(self, index: int, edits: Sequence[Edit]) -> Candidate:
-        if not self.topic.is_english(index):
-            return self._whole.candidate(index)
-        pieces = self.wording(index, edits)
-        unclarity, needs = self.clarity.of_edited(pieces, self.parsed[index], self.entities)
-        return Candidate(index, tuple(edits), pieces, unclarity, needs)
+        """Only worded, as the realizer needs it. Nothing is said of how it reads."""
+        return Candidate(index, tuple(edits), self.wording(index, edits))
 
     def candidates(self, sentences: Sequence[int], weights: WordWeights) -> list[Candidate]:
-        found = []
+        offers = self.proposer.offers([index for index in sentences if self._is_editable(index)], self.judge)
+        named = {index: self._named_pronouns(index, offer) for index, offer in offers.items()}
+        readings, found = self.clarity.readings(sentences, self.parsed, named), []
         for index in sentences:
-            edit_sets = self._edit_sets(index, weights) if self._is_editable(index) else [[]]
-            fullest, *others = (self.candidate(index, edits) for edits in edit_sets)
+            offer = offers.get(index, Offer([], [], {}))
+            fullest, *others = (
+                self._read(index, own, offer, readings[index]) for own in self._edit_sets(index, offer, weights)
+            )
             found += [fullest, *(other for other in others if other.length >= _FEWEST_WORDS)]
         return found
 
     def _is_editable(self, index: int) -> bool:
-        """Rules cannot be trusted on what is not a well-formed English sentence."""
-        sentence = self.parsed[index]
-        is_clear = self.clarity.of_parsed(sentence, self.entities) < UNCLEAR
-        return is_clear and sentence.sentence.complete and self.topic.is_english(index)
+        """A parse cannot be trusted on what is not a whole English sentence."""
+        is_whole = self.topic.sentences[index].complete and unclarity_of_marks(self.topic, index) < UNCLEAR
+        return is_whole and self.topic.is_english(index)
 
-    @cached_property
-    def _fuser(self) -> Fuser:
-        donors = [sentence for index, sentence in self.parsed.items() if self._is_editable(index)]
-        return Fuser(self.entities, donors, self.clarity.is_shared)
+    def _named_pronouns(self, index: int, offer: Offer) -> list[int]:
+        return [
+            e.anchor for e in offer.required if isinstance(e, Rename) and self.parsed[index].tags[e.anchor] == "PRP"
+        ]
 
-    def _edit_sets(self, index: int, weights: WordWeights) -> Iterator[list[Edit]]:
+    def _read(self, index: int, edits: Sequence[Edit], offer: Offer, reading: Reading) -> Candidate:
+        candidate = self.candidate(index, edits)
+        if not self.topic.is_english(index):
+            return replace(candidate, reading=reading)
+        changed = {word for edit in edits for word in range(edit.start, edit.end)}
+        if not changed.issuperset(misleading_times(self.topic, index)):
+            reading = _no_clearer(reading, UNSAFE)
+        elif is_overtaken(self.topic, self.parsed[index]):
+            reading = _no_clearer(reading, UNCLEAR)
+        elif self.topic.newest_day and any(word not in changed for word, _ in day_words(self.parsed[index], None)):
+            reading = _no_clearer(reading, _BARE_DAY)
+        needs = tuple(needs_of(index, edits, self.entities, self.clarity.features))
+        safety = prod(offer.chances[edit] for edit in edits if edit in offer.optional)
+        return replace(candidate, reading=reading, needs=needs, safety=safety)
+
+    def _edit_sets(self, index: int, offer: Offer, weights: WordWeights) -> Iterator[list[Edit]]:
         """Every subset would be too many, so the drops that lose the least weight a word come first."""
         sentence = self.parsed[index]
-        required, optional = propose(sentence, self.entities, self.compress, self._fuser if self.fuse else None)
-        drops = [edit for edit in optional if isinstance(edit, Drop)]
+        drops = [edit for edit in offer.optional if isinstance(edit, Drop)]
         drops.sort(key=lambda drop: sum(weights(index)[drop.start : drop.end]) / (drop.end - drop.start))
-        grafts = [edit for edit in optional if isinstance(edit, Graft)]
-        grafts.sort(key=lambda g: -sum(weights(g.donor)[word] for word in g.donor_words) / (len(g.donor_words) + 2))
-
-        always = [edit for edit in required if isinstance(edit, Drop)]
-        shortenings: dict[frozenset[int], list[Drop]] = {}
+        grafts = [edit for edit in offer.optional if isinstance(edit, Graft)]
+        always = [edit for edit in offer.required if isinstance(edit, Drop)]
+        seen = set()
         for chosen in _drop_sets(drops):
             dropped = frozenset(dropped_words(always + chosen))
-            if dropped not in shortenings and (not chosen or sentence.graph_without(dropped) is not None):
-                shortenings[dropped] = _outermost(always + chosen)
-        for number, (dropped, own) in enumerate(shortenings.items()):
-            edits = [*own, *(edit for edit in required if not isinstance(edit, Drop) and edit.anchor not in dropped)]
+            if dropped in seen or (chosen and sentence.graph_without(dropped) is None):
+                continue
+            seen.add(dropped)
+            renames = [edit for edit in offer.required if isinstance(edit, Rename) and edit.anchor not in dropped]
+            edits: list[Edit] = [*_outermost(always + chosen), *renames]
             yield edits
-            # Grafts go on the two longest variants, and on the shortest.
-            if number in (0, 1, len(shortenings) - 1):
-                yield from ([*edits, graft] for graft in grafts[:_GRAFTS] if _fits(graft, edits, dropped))
+            fitting = [graft for graft in grafts if _fits(graft, edits, dropped)]
+            yield from ([*edits, graft] for graft in fitting)
+            yield from [[*edits, *fitting]] * (len(fitting) > 1)
+
+
+def _no_clearer(reading: Reading, unclarity: float) -> Reading:
+    return reading._replace(unclarity=max(reading.unclarity, unclarity))
 
 
 def _drop_sets(drops: list[Drop]) -> Iterator[list[Drop]]:

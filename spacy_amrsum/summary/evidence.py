@@ -22,8 +22,8 @@ class Drawing(NamedTuple):
 class Backing(NamedTuple):
     """What stands behind one summary sentence."""
 
-    similar: Sequence[tuple[int, int, int]]
-    """A source that is not cited, and the offsets of its sentence that says much the same."""
+    agreeing: Sequence[tuple[int, int, int]]
+    """Each other source that states its main fact, and the offsets of the sentence that does."""
     drawing: Drawing | None
 
 

@@ -18,6 +18,10 @@ SourceId = str | int
 _FULL_WIDTH_END = re.compile("[。！？」]")
 
 
+def _one_line(value: object) -> str:
+    return " ".join(str(value).split())
+
+
 def _span(doc: Doc | None, start: int, end: int) -> Span | None:
     return None if doc is None else doc.char_span(start, end, alignment_mode="expand")
 
@@ -63,6 +67,8 @@ class SummarySentence:
     """Its share of the weight that the summary covers."""
     citations: Sequence[Citation]
     penman: str | None = None
+    support: Sequence[SourceId] = ()
+    """The sources that state its main fact, the one that it cites first. Reprints count once."""
 
     @property
     def graph(self) -> Graph | None:
@@ -71,7 +77,26 @@ class SummarySentence:
 
     def to_dict(self) -> dict[str, Any]:
         citations = [citation.to_dict() for citation in self.citations]
-        return {"text": self.text, "score": self.score, "graph": self.penman, "citations": citations}
+        return {
+            "text": self.text,
+            "score": self.score,
+            "graph": self.penman,
+            "support": list(self.support),
+            "citations": citations,
+        }
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One claim, as all the sources that make it word it."""
+
+    text: str
+    """In the words of one mention. It is no sentence, and leaves out who said it."""
+    weight: float
+    sources: Sequence[SourceId]
+    """Reprints count once."""
+    mentions: Sequence[Citation]
+    """The `kept` ranges are the claim's words."""
 
 
 class SentenceScore(NamedTuple):
@@ -130,21 +155,25 @@ class Summary:
         return None if self._report is None else self._report(self, True)
 
     def with_citations(self) -> str:
-        """The text with a numbered marker after each sentence, and a list of the sources."""
+        """The text with a numbered marker after each sentence, a list of the sources, and those that agree."""
         cited: dict[int, Citation] = {}
-        marked = []
+        marked, agreeing = [], []
         for sentence in self.sentences:
             for citation in sentence.citations:
                 cited.setdefault(citation.source_index, citation)
             numbers = sorted({list(cited).index(citation.source_index) + 1 for citation in sentence.citations})
             marked.append(f"{sentence.text} " + "".join(f"[{number}]" for number in numbers))
+            if len(sentence.support) > 1:
+                agreeing.append(
+                    f"Sentence {len(marked)} is supported by " + ", ".join(map(_one_line, sentence.support))
+                )
         references = [
             f"[{number}] "
             + ", ".join(
-                " ".join(str(part).split())
+                _one_line(part)
                 for part in (citation.source, *(citation.meta.get(key) for key in ("title", "date", "url")))
                 if part not in (None, "")
             )
             for number, citation in enumerate(cited.values(), 1)
         ]
-        return "\n".join([" ".join(marked), "", *references]).strip()
+        return "\n".join([" ".join(marked), "", *references, "", *agreeing]).strip()

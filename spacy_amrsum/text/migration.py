@@ -72,7 +72,7 @@ def _edits(sentence: int, old: Sequence[Sequence[Any]]) -> Iterator[list[Any]]:
         elif kind == "name" and taken:
             yield ["rename", start, end, shared[0], text, [], evidence]
         elif taken:
-            yield ["graft", start, shared[0], text, shared[1]]
+            yield ["graft", start, shared[0], text, donor, shared[1], []]
 
 
 def _excerpts(sentence: int, words: Sequence[int]) -> Iterator[list[int]]:

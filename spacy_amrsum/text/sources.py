@@ -15,7 +15,7 @@ from spacy.util import get_words_and_spaces
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.summary.types import SourceId
-from spacy_amrsum.text.dates import readings
+from spacy_amrsum.text.dates import stamps, times_of
 from spacy_amrsum.text.sentences import split_source
 from spacy_amrsum.text.store import KEY, store, stored, to_json
 from spacy_amrsum.text.words import Words, read_words, text_length, text_of
@@ -84,7 +84,8 @@ def describe_sources(sources: Iterable[SourceLike] | SourceLike) -> tuple[list[s
         bodies.append(body)
         described.append(description)
     _check_size(described[-1].end if described else 0)
-    return bodies, described
+    times = times_of([source.meta.get("date") for source in described])
+    return bodies, [own._replace(day=when and when.day.toordinal()) for own, when in zip(described, times, strict=True)]
 
 
 def ensure_topic(doc: Doc) -> None:
@@ -174,17 +175,17 @@ def _describe(source: object, index: int, start: int) -> tuple[str | Doc, Source
     except UnicodeEncodeError as error:
         raise AmrsumError(f"source {name!r} is not valid Unicode: it holds half a surrogate pair") from error
     meta = json.loads(plain)
-    return body, Source(name, start, start + len(text), _day(meta.get("date"), name), meta)
+    _check_date(meta.get("date"), name)
+    return body, Source(name, start, start + len(text), None, meta)
 
 
-def _day(date: object, name: SourceId) -> int | None:
+def _check_date(date: object, name: SourceId) -> None:
     if date is None or not str(date).strip():
-        return None
-    found = readings(date)
+        return
+    found = stamps(date)
     # A guess at 02/03/2026 could make an early count the latest.
-    if found is None or found[0] != found[1]:
+    if found is None or (found[0].is_date and found[0].moment != found[1].moment):
         raise AmrsumError(f"source {name!r} has the unclear date {date!r}: write it as YYYY-MM-DD")
-    return found[0].toordinal()
 
 
 def _is_ordinary(nlp: Language, text: str) -> bool:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 from functools import cache, cached_property
 
 from spacy.tokens import Doc
 from spacy.util import get_lang_class
 
 from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.text.dates import When, times_of
 from spacy_amrsum.text.language import foreign_language
 from spacy_amrsum.text.scripts import count_words
 from spacy_amrsum.text.sentences import Sentence
@@ -49,12 +51,6 @@ class Topic:
         return found
 
     @cached_property
-    def capitalized(self) -> list[frozenset[str]]:
-        """The capitalized words of each source."""
-        words = ({text for index in own for text in self.sentences[index].words.texts} for own in self.sentences_of)
-        return [frozenset(text for text in own if text[0].isupper()) for own in words]
-
-    @cached_property
     def is_punctuated(self) -> bool:
         return 2 * sum(sentence.complete for sentence in self.sentences) > len(self.sentences)
 
@@ -73,10 +69,27 @@ class Topic:
         return self.sources[self.sentences[sentence].source].day
 
     @cached_property
-    def spans_days(self) -> bool:
-        """Whether "today" may mean different days in different sources."""
-        days = {source.day for source in self.sources}
-        return len(days - {None}) > 1
+    def _times(self) -> list[When | None]:
+        return times_of([source.meta.get("date") for source in self.sources])
+
+    def when(self, sentence: int) -> When | None:
+        return self._times[self.sentences[sentence].source]
+
+    def exact_day(self, sentence: int) -> date | None:
+        return when.day if (when := self.when(sentence)) and when.is_exact else None
+
+    def is_later(self, sentence: int, other: int) -> bool:
+        """Whether the dates show that one sentence was written after another."""
+        one, two = self.when(sentence), self.when(other)
+        return one is not None and two is not None and one.is_after(two)
+
+    @cached_property
+    def newest_day(self) -> date | None:
+        return max((when.day for when in self._times if when), default=None)
+
+    def age(self, sentence: int) -> int:
+        """The days from a sentence's source to the newest. An undated one is taken to be new."""
+        return (self.newest_day - when.day).days if (when := self.when(sentence)) and self.newest_day else 0
 
 
 @cache

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from spacy_amrsum.edits.wording import Piece
+from spacy_amrsum.facts.facts import Claim
 from spacy_amrsum.text.topic import Topic
 
 Cited = tuple[int, int, int, list[tuple[int, int]]]
@@ -24,3 +25,10 @@ def citations(topic: Topic, cited: Sequence[int], pieces: Sequence[Piece]) -> li
             ranges.append((start, words.ends[word] - offset))
         found.append((sentence.source, words.starts[0] - offset, words.ends[-1] - offset, ranges))
     return found
+
+
+def claim_pieces(topic: Topic, claim: Claim) -> list[Piece]:
+    """A claim's words, with the marks that stand between two of them."""
+    words, own = topic.sentences[claim.sentence].words, {*claim.words, *claim.borrowed}
+    kept = [word for word in range(min(own), max(own) + 1) if word in own or {word - 1, word + 1} <= own]
+    return [Piece(claim.sentence, w, words.texts[w], words.spaces[w] or w + 1 not in kept) for w in kept]

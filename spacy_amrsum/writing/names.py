@@ -8,17 +8,18 @@ from itertools import combinations, pairwise
 
 from spacy_amrsum.amr.entities import Entities, Mention
 from spacy_amrsum.amr.parsed import Parsed
-from spacy_amrsum.edits.names import title_of
+from spacy_amrsum.edits.names import is_one_person, title_of
 from spacy_amrsum.edits.types import Edit, Excerpt, Graft, Rename, dropped_words, excerpts
+from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.selection.candidates import Candidate
 
 
-def shortened(candidates: Sequence[Candidate], entities: Entities) -> Iterator[tuple[Edit, ...]]:
+def shortened(candidates: Sequence[Candidate], entities: Entities, stories: Stories) -> Iterator[tuple[Edit, ...]]:
     """Each candidate's edits, with a surname alone for each person whom an earlier candidate named in full."""
     bearers: dict[str, set[str]] = defaultdict(set)
     for name in {m.entity for d in candidates for m in _people(d, entities) if " " in m.entity}:
         bearers[name.split()[-1]].add(name)
-    introduced: set[str] = set()
+    introduced: dict[str, Mention] = {}
     acronyms: set[str] = set()
     for candidate in candidates:
         sentence, edits = entities.parsed[candidate.sentence], list(candidate.edits)
@@ -26,11 +27,12 @@ def shortened(candidates: Sequence[Candidate], entities: Entities) -> Iterator[t
         acronyms.update(piece.text for piece, after in pairwise(candidate.pieces) if after.text == ")")
         for mention in (mention for mention in _people(candidate, entities) if " " in mention.entity):
             surname = mention.entity.split()[-1]
-            if surname in introduced and all(_is_one_name(*pair) for pair in combinations(bearers[surname], 2)):
+            is_known = surname in introduced and is_one_person(stories, mention, introduced[surname])
+            if is_known and all(_is_one_name(*pair) for pair in combinations(bearers[surname], 2)):
                 # In a Chinese or Korean name the last word is not the surname, so the sources must use it alone.
                 if mention in entities.full_forms or entities.goes_by(mention.entity, surname):
                     edits = _shorten(sentence, mention, edits)
-            introduced.add(surname)
+            introduced[surname] = mention
         yield tuple(edits)
 
 

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from spacy_amrsum.amr.merge import SourceGraph
+from spacy_amrsum.facts.facts import Facts
 from spacy_amrsum.selection.candidates import Candidate, Chosen, SummaryGraph
+from spacy_amrsum.selection.problem import is_safe
 from spacy_amrsum.selection.variants import EditedSentences
 from spacy_amrsum.summary.budget import Budget
-from spacy_amrsum.text.marks import UNCLEAR, UNSAFE
+from spacy_amrsum.text.marks import UNCLEAR
 from spacy_amrsum.writing.realize import Written, write
 
 _STRAY_WORD_COST = 0.15
@@ -15,13 +17,17 @@ _STRAY_WORD_COST = 0.15
 
 
 def write_graphs(
-    graphs: Sequence[SummaryGraph], sources: Sequence[SourceGraph], variants: EditedSentences, budget: Budget
+    graphs: Sequence[SummaryGraph],
+    sources: Sequence[SourceGraph],
+    variants: EditedSentences,
+    budget: Budget,
+    facts: Facts | None,
 ) -> list[Written]:
     """A sentence for each summary graph that can be said. `sources` has each cluster's source graph."""
     if any(graph.sentence is None for graph in graphs):
-        return write(_for_trees(graphs, sources, variants, budget), variants.topic, variants.entities)
+        return write(_for_trees(graphs, sources, variants, budget), variants.survey, variants.entities, facts)
     chosen = [one for graph in graphs if (one := _for_subgraph(graph, sources[graph.cluster], variants))]
-    return write(chosen, variants.topic, variants.entities, as_given=budget.keeps_everything)
+    return write(chosen, variants.survey, variants.entities, facts, as_given=budget.keeps_everything)
 
 
 def _for_subgraph(graph: SummaryGraph, source: SourceGraph, variants: EditedSentences) -> Chosen | None:
@@ -75,6 +81,8 @@ def _nearest(
     offers = []
     for candidate in [*also, *variants.candidates(sentences, weights)]:
         said = len({node for piece in candidate.pieces for node in nodes_of.get((piece.sentence, piece.word), ())})
-        if said and candidate.unclarity < UNSAFE:
-            offers.append((said * (1 - candidate.unclarity) - _STRAY_WORD_COST * (candidate.length - said), candidate))
-    return sorted(offers, key=lambda offer: (offer[1].unclarity >= UNCLEAR, -offer[0]))
+        if said and is_safe(candidate, variants.survey.figures):
+            offers.append(
+                (said * (1 - candidate.reading.unclarity) - _STRAY_WORD_COST * (candidate.length - said), candidate)
+            )
+    return sorted(offers, key=lambda offer: (offer[1].reading.unclarity >= UNCLEAR, -offer[0]))

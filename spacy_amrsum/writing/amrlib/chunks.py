@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_amrsum.amr.parsed import Parsed
-from spacy_amrsum.edits import vocabulary
+from spacy_amrsum.text.dates import WEEKDAYS
 from spacy_amrsum.text.words import join_words
 from spacy_amrsum.writing.amrlib.paraphrase import describes_a_person, is_movable, is_someones
 
@@ -70,9 +70,9 @@ def _of_clauses(wording: Parsed, is_split: bool) -> Iterator[_Move]:
         for word in wording.below[verb]:
             if is_movable(wording, word):
                 yield _Move([wording.phrase(word)], (",",))
-                if wording.lowers[word] in vocabulary.WEEKDAYS:
+                if wording.lowers[word] in WEEKDAYS:
                     yield _Move([], ("on",))
-                elif wording.lowers[word] == "on" and not vocabulary.WEEKDAYS.isdisjoint(wording.lowers[word:][:2]):
+                elif wording.lowers[word] == "on" and any(lower in WEEKDAYS for lower in wording.lowers[word:][:2]):
                     yield _Move(_alone(word))
         for agent in wording.children(verb, "agent"):
             yield _Move([wording.phrase(agent), *_alone(agent, *wording.children(verb, "auxpass"))])

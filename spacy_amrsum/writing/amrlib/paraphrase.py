@@ -10,14 +10,16 @@ from itertools import pairwise
 from spacy_amrsum.amr.entities import PERSON_NOUNS
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.amr.parser.lexicon import split_sense
-from spacy_amrsum.edits import vocabulary
-from spacy_amrsum.edits.scope import is_enclosed
-from spacy_amrsum.edits.vocabulary import is_form_of
+from spacy_amrsum.amr.parser.morphology import NEGATIONS
+from spacy_amrsum.facts.mentions import is_report
+from spacy_amrsum.text.dates import WEEKDAYS
 
 _BEFORE_A_NOUN = ("compound", "amod", "nummod", "nmod", "quantmod")
 _ROLES = {"nsubj": "subject", "nsubjpass": "object", "dobj": "object"}
 _LOOSELY_ATTACHED = ("prep", "advcl", "acl", "relcl", "npadvmod", "advmod", "appos", "conj")
-_SCOPED = vocabulary.LIMITS | {"some", "many", "both"}
+_SCOPED = NEGATIONS | frozenset("only just first last most least every each all any few some many both".split())
+_SPEAKER_PRONOUNS = frozenset("i me my we us our you your".split())
+_FINITE_TAGS = ("VBD", "VBZ", "VBP", "MD")
 _WHEN = ("on", "in", "at")
 _OVER_BOTH_CLAUSES = ("aux", "neg", "advcl", "advmod", "ccomp")
 
@@ -78,7 +80,7 @@ def _facts(sentence: Parsed, is_split: bool) -> Iterator[Fact]:
     for word, (head, dep, tag) in enumerate(zip(sentence.heads, sentence.deps, sentence.tags, strict=True)):
         if tag.startswith("VB") and not dep.startswith("aux"):
             yield from _of_a_verb(sentence, word, is_split)
-        if tag.startswith("PRP") and lowers[word] not in vocabulary.SPEAKER_PRONOUNS:
+        if tag.startswith("PRP") and lowers[word] not in _SPEAKER_PRONOUNS:
             # What a pronoun means depends on the nouns that came before it.
             yield lowers[word], frozenset(lowers[other] for other in range(word) if sentence.tags[other][0] == "N")
         if is_split and head == root and (dep == "conj" or (dep, lowers[word]) == ("cc", "and")):
@@ -107,19 +109,21 @@ def _opens_a_report(sentence: Parsed, word: int) -> bool:
 def describes_a_person(sentence: Parsed, word: int) -> bool:
     if sentence.deps[word] != "appos" or not sentence.ents[sentence.heads[word]].endswith("PERSON"):
         return _ends_a_title(sentence, word)
-    return sentence.tags[word] == "NN" and is_enclosed(sentence, word)
+    phrase = sentence.phrase(word)
+    around = [sentence.texts[phrase.start - 1], *sentence.texts[phrase.stop : phrase.stop + 1]] if phrase else []
+    return sentence.tags[word] == "NN" and around in ([",", ","], [",", "."])
 
 
 def _of_a_verb(sentence: Parsed, verb: int, is_split: bool) -> Iterator[Fact]:
     lowers, head = sentence.lowers, sentence.heads[verb]
     group = [*sentence.children(verb, "aux", "auxpass"), verb]
-    finite = next((sentence.tags[word] for word in group if sentence.tags[word] in vocabulary.FINITE_TAGS), None)
+    finite = next((sentence.tags[word] for word in group if sentence.tags[word] in _FINITE_TAGS), None)
     yield lowers[verb], "tense", finite and finite == "VBD"
     arguments = [w for top in sentence.children(verb, *_ROLES, "agent") for w in sentence.phrase(top) or ()]
     if not _SCOPED.isdisjoint(lowers[word] for word in [*arguments, *sentence.below[verb]]):
         # "Every juror saw a film" is not "a film was seen by every juror".
         yield lowers[verb], "passive", bool(sentence.children(verb, "auxpass"))
-    if not is_form_of(lowers[verb], vocabulary.SAYING) or sentence.children(verb, "neg", "advmod"):
+    if not is_report(sentence, verb) or sentence.children(verb, "neg", "advmod"):
         # Only a plain "she said" can follow what was said.
         yield from ((lowers[verb], "follows", clause < verb) for clause in sentence.children(verb, "ccomp"))
     if sentence.deps[verb] in ("conj", "xcomp", "advcl") and sentence.subject(verb) is None:
@@ -137,7 +141,7 @@ def _of_a_word(sentence: Parsed, word: int) -> Iterator[Fact]:
         return
     if dep == "pobj":
         role, top, head = "subject" if sentence.deps[head] == "agent" else lowers[head], head, sentence.heads[head]
-    elif dep == "npadvmod" and lowers[word] in vocabulary.WEEKDAYS:
+    elif dep == "npadvmod" and lowers[word] in WEEKDAYS:
         role = "on"
     elif dep == "poss" and is_someones(sentence, head, word):
         role = "of"

@@ -1,0 +1,115 @@
+"""The words that a sentence might lose. Three rules propose them, and the judge decides.
+
+A modifier, a last clause after "and", and words in brackets or dashes can each go and leave a sentence behind.
+Whether that sentence is still true is the judge's question, but for what `guards` forbids outright.
+"""
+
+from collections.abc import Iterator
+
+from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.edits.types import Drop
+from spacy_amrsum.facts.mentions import is_report
+from spacy_amrsum.facts.time import NEAR_DAYS, PARTS_OF_A_DAY, STEPS
+from spacy_amrsum.text.dates import WEEKDAYS
+
+_MODIFIERS = frozenset(["appos", "relcl", "acl", "advcl", "prep", "npadvmod", "advmod"])
+_LIKELY_HEAD = 0.5
+"""Below this, the parser itself thinks that a phrase more likely belongs elsewhere."""
+_DASHES = ("—", "–")
+_SENTENCE_ENDS = frozenset(".!;")
+
+
+def proposed_drops(sentence: Parsed) -> list[Drop]:
+    enclosed = list(_enclosed(sentence))
+    # What fills a pair of brackets or dashes goes with them, or not at all.
+    insides = {(drop.start + 1, end) for drop in enclosed for end in (drop.end - 1, drop.end)}
+    phrases = [
+        drop
+        for drop in (*_modifiers(sentence), *_last_clauses(sentence))
+        if (drop.start, drop.end) not in insides and sentence.confidence[head_of(sentence, drop)] >= _LIKELY_HEAD
+    ]
+    return list(dict.fromkeys(enclosed + phrases))
+
+
+def head_of(sentence: Parsed, drop: Drop) -> int:
+    """The dropped word that the others hang from. The "and" before a clause is not it."""
+    words = [word for word in range(drop.start, drop.end) if sentence.is_word(word)] or [drop.start]
+    return min(words, key=lambda word: (len(sentence.ancestors(word)), sentence.deps[word] == "cc"))
+
+
+def _modifiers(sentence: Parsed) -> Iterator[Drop]:
+    for word, dep in enumerate(sentence.deps):
+        if dep in _MODIFIERS and (phrase := sentence.phrase(word)) and (drop := _with_commas(sentence, phrase)):
+            if not _is_in_doubt(sentence, word, drop) if drop.is_aside else _is_circumstance(sentence, word):
+                yield drop
+
+
+def _is_in_doubt(sentence: Parsed, word: int, drop: Drop) -> bool:
+    """Whether a supposed apposition may be part of the clause itself, which a parser cannot tell.
+
+    Its comma may close an earlier aside: "called the spill, at a depot, a disaster". Or it may be the real subject,
+    after a word that looks like a name only because it opens the sentence: "Welp, the lesson, is that".
+    """
+    if sentence.deps[word] != "appos":
+        return False
+    phrases = (sentence.phrase(above) for above in sentence.ancestors(word) if sentence.deps[above] == "prep")
+    closes = any(own and own.start and sentence.texts[own.start - 1] == "," for own in phrases)
+    return closes or drop.start == 1
+
+
+def _is_circumstance(sentence: Parsed, word: int) -> bool:
+    """Whether a modifier without commas gives a verb's time, a clause beside it, or where a speaker spoke.
+
+    Any other picks out its noun or completes its verb as often as not, and the parse cannot show which.
+    """
+    verb = sentence.heads[word]
+    if not sentence.tags[verb].startswith("VB"):
+        return False
+    if sentence.deps[word] == "advcl":
+        return word > verb and bool(sentence.children(word, "mark"))
+    nouns = [word] if sentence.deps[word] == "npadvmod" else sentence.children(word, "pobj")
+    return bool(nouns) and (is_report(sentence, verb) or _is_passing_time(sentence, word, nouns[0]))
+
+
+def _is_passing_time(sentence: Parsed, word: int, noun: int) -> bool:
+    """A day, an hour or a week. A year marks old news, and a claim may hold only "since" or "for" its time."""
+    is_point = sentence.deps[word] == "npadvmod" or sentence.lowers[word] in ("on", "at")
+    lowers = {sentence.lowers[own] for own in (noun, *sentence.below[noun])}
+    is_week = not lowers.isdisjoint(STEPS) and sentence.lowers[noun] in ("week", "weekend")
+    is_day = not lowers.isdisjoint([*WEEKDAYS, *NEAR_DAYS, *PARTS_OF_A_DAY, "a.m.", "p.m."])
+    return is_point and (is_day or is_week)
+
+
+def _with_commas(sentence: Parsed, phrase: range) -> Drop | None:
+    """A phrase takes the commas that set it off. With one before it and none after, its extent is in doubt."""
+    start, end, texts = phrase.start, phrase.stop, sentence.texts
+    comma_after = texts[end : end + 1] == [","]
+    if start == 0 or (start == 1 and sentence.tags[0] == "CC"):
+        return Drop(start, end + comma_after, is_aside=comma_after)
+    if texts[start - 1] != ",":
+        return Drop(start, end)
+    closes = end >= sentence.size - 1 and _SENTENCE_ENDS.issuperset(texts[end:])
+    return Drop(start - 1, end + comma_after, is_aside=True) if comma_after or closes else None
+
+
+def _last_clauses(sentence: Parsed) -> Iterator[Drop]:
+    for word, dep in enumerate(sentence.deps):
+        if dep == "conj" and sentence.tags[word].startswith("VB") and (phrase := sentence.phrase(word)):
+            joint = phrase.start - 1
+            is_last = sentence.texts[phrase.stop : phrase.stop + 1] in (["."], [","])
+            # Of three clauses, the two that stay would have no "and" between them.
+            is_pair = sentence.deps[sentence.heads[word]] != "conj"
+            if joint > 1 and sentence.lowers[joint] == "and" and is_last and is_pair:
+                yield Drop(joint - (sentence.texts[joint - 1] == ","), phrase.stop)
+
+
+def _enclosed(sentence: Parsed) -> Iterator[Drop]:
+    texts = sentence.texts
+    for start, text in enumerate(texts):
+        if text == "(" and start and ")" in texts[start + 2 :]:
+            yield Drop(start, texts.index(")", start) + 1)
+    dashes = [word for word, text in enumerate(texts) if text in _DASHES]
+    if len(dashes) == 2:
+        yield Drop(dashes[0], dashes[1] + 1)
+    elif len(dashes) == 1 and texts[-1] == ".":
+        yield Drop(dashes[0], sentence.size - 1)

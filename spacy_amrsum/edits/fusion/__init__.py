@@ -1,1 +1,0 @@
-"""Details that a sentence can take from another source's sentence about the same event."""

@@ -1,0 +1,75 @@
+"""Whether two sources tell the same story. A topic may hold several, such as two air crashes, or two mayors."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from math import sqrt
+
+import numpy as np
+
+from spacy_amrsum.amr.numbers import MONTHS
+from spacy_amrsum.salience.phrases import Phrases
+from spacy_amrsum.salience.reprints import reprints
+
+_PLACE_PREPOSITIONS = frozenset(["in", "near", "at", "off", "across"])
+_OPENING_SENTENCES = 6
+_SAME_STORY = 0.17
+"""The cosine of two openings. One in a hundred pairs of sources from different training topics reaches it."""
+
+
+class Stories:
+    def __init__(self, phrases: Phrases) -> None:
+        self.phrases, self.topic = phrases, phrases.topic
+        self._openings: dict[int, Counter[int]] = {}
+
+    @cached_property
+    def _is_stop(self) -> list[bool]:
+        is_stop: list[bool] = self.phrases.is_stop.tolist()
+        return is_stop
+
+    @cached_property
+    def originals(self) -> list[int]:
+        """For each source, the first that it is a reprint of, or itself."""
+        sources = np.array([sentence.source for sentence in self.topic.sentences], dtype=np.int64)
+        firsts: list[int] = reprints(self.phrases, sources).argmax(1).tolist()
+        return firsts
+
+    def opening(self, source: int) -> Counter[int]:
+        """For each content word, how many of the source's first sentences have it."""
+        if source not in self._openings:
+            sentences = self.topic.sentences_of[source][:_OPENING_SENTENCES]
+            stems = (stem for index in sentences for stem in set(self.phrases.words_of(index)))
+            self._openings[source] = Counter(stem for stem in stems if stem >= 0 and not self._is_stop[stem])
+        return self._openings[source]
+
+    def likeness(self, one: int, other: int, ignored: Collection[int] = ()) -> float:
+        first, second = ({s: n for s, n in self.opening(own).items() if s not in ignored} for own in (one, other))
+        lengths = sqrt(sum(n * n for n in first.values()) * sum(n * n for n in second.values()))
+        return sum(n * second.get(stem, 0) for stem, n in first.items()) / max(lengths, 1)
+
+    def are_one(self, sentence: int, other: int, ignored: Collection[int] = ()) -> bool:
+        """Whether two sentences' sources do. To ask if a name is one person's in both, ignore that name's stems."""
+        one, other = (self.topic.sentences[index].source for index in (sentence, other))
+        return one == other or self.likeness(one, other, ignored) >= _SAME_STORY
+
+    def are_elsewhere(self, sentence: int, other: int) -> bool:
+        """Whether each names a place that the other's source never does, as with two fires in two towns."""
+        pair = sentence, other
+        texts = [self.topic.sentences[index].words.texts for index in pair]
+        named = [{own[word] for word in places(own)} for own in texts]
+        if not all(named):
+            return False
+        sources = [self.topic.sentences[index].source for index in pair]
+        # "In Austria" and "in Galtür" may well be one place, if each source knows both.
+        known = texts if sources[0] == sources[1] else [self._capitalized(source) for source in sources]
+        return named[0].isdisjoint(known[1]) and named[1].isdisjoint(known[0])
+
+    def _capitalized(self, source: int) -> list[str]:
+        sentences = (self.topic.sentences[index] for index in self.topic.sentences_of[source])
+        return [text for sentence in sentences for text in sentence.words.texts if text[0].isupper()]
+
+
+def places(texts: Sequence[str]) -> list[int]:
+    """Without a parser, a place is a capitalized English word after "in" or "near", if it is no month."""
+    after = (word for word in range(1, len(texts)) if texts[word - 1].lower() in _PLACE_PREPOSITIONS)
+    return [word for word in after if texts[word][0].isupper() and texts[word].lower() not in MONTHS]
