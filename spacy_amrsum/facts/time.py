@@ -19,7 +19,6 @@ _DETERMINERS = frozenset("the a its his her their our my your 's".split())
 _FARTHEST_DAYS = 5
 """Six days back is also tomorrow, which it already is in another time zone."""
 _RECENT_DAYS = 2
-_SOON_DAYS = 14
 
 
 class DayWord(NamedTuple):
@@ -106,24 +105,21 @@ def _looks_ahead(sentence: Parsed, word: int) -> bool:
     return is_present or any(sentence.tags[child] in ("MD", "TO") for child in helpers) or "for" in prepositions
 
 
-def is_overtaken(topic: Topic, sentence: Parsed) -> bool:
-    """Whether an old source tells what is yet to come: "is due to stand trial". By now it may have come, or not."""
-    root = sentence.root
-    verbs = [root, *sentence.children(root, "ccomp")]
-    helpers = {sentence.lowers[child] for verb in verbs for child in sentence.children(verb, "aux", "auxpass")}
-    is_planned = any(
-        not {sentence.lowers[own] for own in (verb, *sentence.children(verb, "auxpass"))}.isdisjoint(["is", "are"])
-        and _is_dated(sentence, infinitive)
-        for verb in verbs
-        for above in (verb, *sentence.children(verb, "acomp"))
-        for infinitive in sentence.children(above, "xcomp")
-    )
-    is_promised = "will" in helpers and any(_is_dated(sentence, verb) for verb in verbs[-1:])
-    return topic.age(sentence.index) > _SOON_DAYS and (is_planned or is_promised)
-
-
-def _is_dated(sentence: Parsed, verb: int) -> bool:
-    return any(sentence.ents[word].endswith("DATE") for word in sentence.phrase(verb) or ())
+def may_be_overtaken(topic: Topic, sentence: Parsed) -> bool:
+    """Whether an old source tells what is going on or is yet to come: "is hiding", "is due to stand trial"."""
+    if topic.age(sentence.index) <= _RECENT_DAYS:
+        return False
+    for verb in (sentence.root, *sentence.children(sentence.root, "ccomp")):
+        helpers = {sentence.lowers[word] for word in (verb, *sentence.children(verb, "aux", "auxpass"))}
+        infinitives = [
+            own for above in (verb, *sentence.children(verb, "acomp")) for own in sentence.children(above, "xcomp")
+        ]
+        is_planned = any(
+            sentence.ents[word].endswith("DATE") for own in infinitives for word in sentence.phrase(own) or ()
+        )
+        if "will" in helpers or (helpers & {"is", "are"} and (is_planned or sentence.tags[verb] == "VBG")):
+            return True
+    return False
 
 
 def periods(lowers: Sequence[str]) -> Iterator[int]:

@@ -15,8 +15,8 @@ from spacy_amrsum.salience import model as salience
 from spacy_amrsum.salience.clustering import Clusters, RatedSentences, Similarity
 from spacy_amrsum.salience.networks import sigmoid
 from spacy_amrsum.salience.phrases import Floats, Phrases
-from spacy_amrsum.selection.clarity import rough_clarity
 from spacy_amrsum.summary.budget import Budget
+from spacy_amrsum.text.marks import unclarity_of_marks
 from spacy_amrsum.text.topic import Topic
 
 Selector = Callable[[RatedSentences, Similarity, int], Clusters]
@@ -85,7 +85,7 @@ class SentenceClusterer(TrainableStage):
             clusters = [own_sentences for own_sentences in topic.sentences_of if own_sentences]
         else:
             words = budget.words(topic.word_count if budget.ratio else 0)
-            clarity = rough_clarity(state.survey.stories, salience.sentence_scores(phrases, weights), words)
+            clarity = np.array([1 - unclarity_of_marks(topic, index) for index in range(len(topic.sentences))])
             rated = RatedSentences(phrases, weights, clarity, words, state.survey.figures.latest)
             clusters = self.selector(rated, self.similarity, self.seed)
         return Clustering(logits, factors, weights, clusters, budget, notes)

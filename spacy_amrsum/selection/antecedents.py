@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from spacy_amrsum.amr.entities import Entities, Mention, is_surname
+from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits.grafts import description_nouns
 from spacy_amrsum.edits.types import Edit, Graft, Rename, dropped_words, excerpts
 from spacy_amrsum.facts.mentions import bare_definites
@@ -11,7 +12,9 @@ from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.selection.candidates import Candidate
 from spacy_amrsum.selection.clarity_features import ClarityFeatures
 from spacy_amrsum.text.marks import UNCLEAR
+from spacy_amrsum.text.stems import stem
 
+_DEMONSTRATIVES = frozenset(["this", "that", "these", "those", "either"])
 _WIDESPREAD = 0.3
 """What this share of the sources have among their first sentences belongs to the main story."""
 _MANY_SOURCES = 4
@@ -22,7 +25,11 @@ def needs_of(index: int, edits: Sequence[Edit], entities: Entities, features: Cl
     """The stems that an earlier sentence must have: of subjects like "the company", and of names that mean nothing."""
     sentence, dropped = entities.parsed[index], dropped_words(edits)
     stems, is_lead = features.phrases.words_of(index), sentence.sentence.position == 0
-    if features.is_personal or is_lead:
+    if features.is_personal:
+        return
+    if len(features.topic.sources) > 1:
+        yield from (stems[word] for word in _pointing_words(sentence) if word not in dropped)
+    if is_lead:
         return
 
     def is_known(word: int) -> bool:
@@ -30,9 +37,10 @@ def needs_of(index: int, edits: Sequence[Edit], entities: Entities, features: Cl
 
     is_wide = len(features.topic.sources) >= _MANY_SOURCES
     for noun in bare_definites(sentence):
-        is_subject = sentence.deps[noun] in ("nsubj", "nsubjpass") and noun not in dropped
+        is_subject = sentence.deps[noun] in ("nsubj", "nsubjpass")
+        points_back = sentence.deps[noun] == "dobj" and stems[noun] in features.phrases.words_of(index - 1)
         is_repeated = any(stems[word] == stems[noun] for word in range(noun) if word not in dropped)
-        if is_subject and not is_repeated and not (is_wide and is_known(noun)):
+        if (is_subject or points_back) and noun not in dropped and not is_repeated and not (is_wide and is_known(noun)):
             yield stems[noun]
     firsts = {name.entity: name for name in reversed(entities.mentions[index]) if name.start not in dropped}
     for name in (name for name in firsts.values() if name.kind == "PERSON" and name.start not in sentence.quoted):
@@ -51,6 +59,19 @@ def needs_of(index: int, edits: Sequence[Edit], entities: Entities, features: Cl
         acts = sentence.deps[head] in ("nsubj", "nsubjpass")
         if not is_described and (not is_full or (acts and not is_known(name.end - 1))):
             yield stems[name.end - 1]
+
+
+def _pointing_words(sentence: Parsed) -> Iterator[int]:
+    """The nouns of "this town" and "those bills", and a "here". Even a lead can have them, after its dateline."""
+    for word, lower in enumerate(sentence.lowers):
+        noun = sentence.heads[word]
+        is_determiner = lower in _DEMONSTRATIVES and sentence.deps[word] == "det" and not sentence.ents[noun][2:]
+        if word in sentence.quoted:
+            continue
+        if lower == "here":
+            yield word
+        elif is_determiner and stem(sentence.texts[noun]) not in map(stem, sentence.texts[:word]):
+            yield noun
 
 
 def _is_titled(entities: Entities, name: Mention) -> bool:

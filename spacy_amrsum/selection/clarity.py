@@ -15,13 +15,11 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.classifier import Table, shipped
 from spacy_amrsum.facts.facts import Facts
 from spacy_amrsum.facts.stories import Stories
-from spacy_amrsum.salience.phrases import Floats
 from spacy_amrsum.selection.clarity_features import ClarityFeatures
 from spacy_amrsum.text.marks import UNCLEAR, UNSAFE, unclarity_of_marks
 
 _MOST_UNCLARITY = 0.4
 _LIKELY = 0.5
-_FEWEST_READ = 100
 
 
 class Reading(NamedTuple):
@@ -62,18 +60,6 @@ class Clarity:
             leans = (alone < _LIKELY * clear or is_nameless) and sentence.position > 0 and not self.features.is_personal
             found[index] = Reading(unclarity, leans, opening)
         return found
-
-
-def rough_clarity(stories: Stories, scores: Floats, budget_words: int) -> Floats:
-    """For every sentence, before any is parsed. Only those with the best `scores` are worth the network's time."""
-    topic = stories.topic
-    clarity = np.array([1 - unclarity_of_marks(topic, index) for index in range(len(topic.sentences))])
-    best = np.argsort(-scores * clarity, kind="stable")[: max(budget_words, _FEWEST_READ)].tolist()
-    readings = Clarity(stories).readings(best, {}, {})
-    read = np.array([1 - readings[index].unclarity for index in best])
-    clarity *= read.mean() if best else 1
-    clarity[best] = read
-    return clarity
 
 
 def is_caption(sentence: Parsed) -> bool:

@@ -14,7 +14,7 @@ from spacy_amrsum.edits.types import Drop, Edit, Graft, Rename, dropped_words
 from spacy_amrsum.edits.wording import Wording, whole
 from spacy_amrsum.facts.facts import Facts
 from spacy_amrsum.facts.survey import Survey
-from spacy_amrsum.facts.time import day_words, is_overtaken, misleading_times
+from spacy_amrsum.facts.time import day_words, may_be_overtaken, misleading_times
 from spacy_amrsum.selection.antecedents import needs_of
 from spacy_amrsum.selection.candidates import Candidate
 from spacy_amrsum.selection.clarity import Clarity, Reading
@@ -25,8 +25,8 @@ WordWeights = Callable[[int], Sequence[float]]
 
 _COMBINED_DROPS = 3
 _FEWEST_WORDS = 5
-_BARE_DAY = 0.25
-"""The unclarity of a "Tuesday" that could not be given its date."""
+_BARE_DAY, _OVERTAKEN = 0.25, 0.35
+"""By judgment, the unclarity of a "Tuesday" that could not be given its date, and of old news of what is to come."""
 
 
 class Variants(Protocol):
@@ -100,8 +100,8 @@ class EditedSentences:
         changed = {word for edit in edits for word in range(edit.start, edit.end)}
         if not changed.issuperset(misleading_times(self.topic, index)):
             reading = _no_clearer(reading, UNSAFE)
-        elif is_overtaken(self.topic, self.parsed[index]):
-            reading = _no_clearer(reading, UNCLEAR)
+        elif may_be_overtaken(self.topic, self.parsed[index]):
+            reading = _no_clearer(reading, _OVERTAKEN)
         elif self.topic.newest_day and any(word not in changed for word, _ in day_words(self.parsed[index], None)):
             reading = _no_clearer(reading, _BARE_DAY)
         needs = tuple(needs_of(index, edits, self.entities, self.clarity.features))
