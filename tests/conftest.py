@@ -1,5 +1,6 @@
 import json
 import re
+from datetime import date
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from spacy_amrsum.amr.entities import Entities
 from spacy_amrsum.amr.graph import Edge, Graph, Node
 from spacy_amrsum.amr.parse import Parse, Syntax
 from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.edits.judge import LearnedJudge
 from spacy_amrsum.pipeline.reader import load_parser
 from spacy_amrsum.pipeline.state import State
 from spacy_amrsum.selection.variants import EditedSentences
@@ -119,17 +121,35 @@ def parsed(blank):
 
 
 @pytest.fixture(scope="session")
-def entities_of(nlp):
-    return lambda *sources: State.load(nlp(join_sources(nlp, sources, ratio=1.0))).entities
+def state_of(nlp):
+    """The stages' results for a topic, with every sentence parsed."""
+    return lambda *sources: State.load(nlp(join_sources(nlp, sources, ratio=1.0)))
 
 
 @pytest.fixture(scope="session")
-def candidates_of(entities_of):
+def entities_of(state_of):
+    return lambda *sources: state_of(*sources).entities
+
+
+@pytest.fixture(scope="session")
+def survey_of(blank):
+    return lambda *sources: State.load(join_sources(blank, sources)).survey
+
+
+@pytest.fixture(scope="session")
+def lenient():
+    """A judge that accepts every edit, so that a test shows what the rules alone do."""
+    return LearnedJudge(threshold=0)
+
+
+@pytest.fixture(scope="session")
+def candidates_of(state_of):
     """Every candidate that the decoder could choose for a sentence, so that a test holds at any budget."""
 
-    def candidates(*sources, sentence=0):
-        entities = entities_of(*sources)
-        return EditedSentences(entities).candidates([sentence], lambda index: [1.0] * entities.parsed[index].size)
+    def candidates(*sources, sentence=0, judge=None, **settings):
+        state = state_of(*sources)
+        variants = EditedSentences(state.entities, state.survey, judge or LearnedJudge(), state.facts, **settings)
+        return variants.candidates([sentence], lambda index: [1.0] * state.entities.parsed[index].size)
 
     return candidates
 
@@ -150,11 +170,11 @@ def by_hand():
         ("Ann/NNP/Kell/compound/PERSON Kell/NNP/left/nsubj/PERSON left/VBD/left/ROOT .",
          '(l / leave-11~2 :ARG0 (p / person~0,1 :name "Ann Kell"~0,1))')
 
-    `sources` has each sentence's source, and `days` each source's day. By default, each sentence is a source of its
-    own, and all are of one day. The result is the topic's `Entities`, which has `.topic` and `.parsed`.
+    `sources` has each sentence's source, and `dates` each source's date. By default, each sentence is a source of its
+    own, and none has a date. The result is the topic's `Entities`, which has `.topic` and `.parsed`.
     """
 
-    def build(*sentences, sources=None, days=None):
+    def build(*sentences, sources=None, dates=None):
         sources = sources or list(range(len(sentences)))
         parsed, extents, offset = {}, {}, 0
         for index, ((written, graph), source) in enumerate(zip(sentences, sources, strict=True)):
@@ -163,7 +183,9 @@ def by_hand():
             parsed[index] = Parsed(index, sentence, Parse(_graph_by_hand(graph), syntax, [1.0] * len(words)))
             extents[source] = extents.get(source, (offset,))[0], words.ends[-1]
             offset = words.ends[-1] + 1
-        described = [Source(n, *extent, days[n] if days else 1, {}) for n, extent in extents.items()]
+        described = [Source(n, *extent, None, {}) for n, extent in extents.items()]
+        for n, day in enumerate(dates or ()):
+            described[n] = described[n]._replace(day=date.fromisoformat(day).toordinal(), meta={"date": day})
         return Entities(Topic(described, [own.sentence for own in parsed.values()], "en", stop_words("en")), parsed)
 
     return build
