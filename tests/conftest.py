@@ -16,8 +16,10 @@ from spacy_amrsum.amr.graph import Edge, Graph, Node
 from spacy_amrsum.amr.parse import Parse, Syntax
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits.judge import LearnedJudge
+from spacy_amrsum.edits.wording import whole
 from spacy_amrsum.pipeline.reader import load_parser
 from spacy_amrsum.pipeline.state import State
+from spacy_amrsum.selection.candidates import Candidate
 from spacy_amrsum.selection.variants import EditedSentences
 from spacy_amrsum.text.plain import sentences_of
 from spacy_amrsum.text.sentences import Sentence
@@ -134,6 +136,12 @@ def entities_of(state_of):
 @pytest.fixture(scope="session")
 def survey_of(blank):
     return lambda *sources: State.load(join_sources(blank, sources)).survey
+
+
+@pytest.fixture(scope="session")
+def unedited():
+    """A topic's sentences as candidates."""
+    return lambda topic: [Candidate(index, (), whole(index, own)) for index, own in enumerate(topic.sentences)]
 
 
 @pytest.fixture(scope="session")

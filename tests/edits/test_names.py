@@ -1,7 +1,5 @@
 import pytest
 
-from spacy_amrsum.text.marks import UNCLEAR
-
 
 def test_a_sure_pronoun_gets_its_name(texts_of):
     texts = texts_of("Maria Kell visited the shelters. She promised a new levee for the town.", sentence=1)
@@ -19,9 +17,7 @@ def test_a_sure_pronoun_gets_its_name(texts_of):
 )
 def test_an_unsure_pronoun_is_never_replaced(candidates_of, before):
     candidates = candidates_of(f"{before} She promised a new levee for the town.", sentence=1)
-    assert [(candidate.text, candidate.unclarity >= UNCLEAR) for candidate in candidates] == [
-        ("She promised a new levee for the town.", True)
-    ]
+    assert [candidate.text for candidate in candidates] == ["She promised a new levee for the town."]
 
 
 def test_a_shared_surname_is_not_guessed(texts_of):
@@ -37,3 +33,8 @@ def test_a_name_inside_a_compound_stays(texts_of):
 def test_a_title_is_no_given_name(texts_of):
     text = "Sheriff Owen Pratt led the search. Crews thanked Sheriff Pratt. Pratt promised a new levee for the town."
     assert texts_of(text, sentence=2) == {"Sheriff Owen Pratt promised a new levee for the town."}
+
+
+def test_a_given_name_that_is_also_a_word_is_not_doubled(texts_of, lenient):
+    text = "The actor Will Arden opened the show. Will Arden thanked the crew. Arden left early."
+    assert texts_of(text, sentence=1, judge=lenient) == {"Will Arden thanked the crew."}

@@ -53,7 +53,7 @@ TUESDAY = ":time (d / date-entity :weekday (t / tuesday))"
         ),
         (
             1,
-            Graft(4, 1, (Excerpt(0, 4, 6),), 3),
+            Graft(4, 1, (Excerpt(0, 4, 6),), 0, 3),
             "She left in tears on Tuesday.",
             "(l / leave-11 :ARG0 (s / she) :manner (t / tear) :time (d / date-entity :weekday (t2 / tuesday)))",
         ),

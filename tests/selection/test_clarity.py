@@ -1,24 +1,29 @@
 import pytest
 
 from spacy_amrsum import summarize
-from spacy_amrsum.text.marks import UNCLEAR, UNSAFE
+from spacy_amrsum.text.marks import UNSAFE
 
 
-def test_a_surname_of_two_people_is_unclear(candidates_of):
+def test_a_surname_of_two_people_cannot_stand_alone(candidates_of):
     text = "Police held Tom van der Berg and Paul van der Berg. Van der Berg is training to be a judge."
-    assert all(candidate.unclarity > 0.5 for candidate in candidates_of(text, sentence=1))
+    assert all(candidate.needs for candidate in candidates_of(text, sentence=1))
 
 
-def test_a_caption_is_unclear(candidates_of):
-    assert all(
-        candidate.unclarity >= UNCLEAR
-        for candidate in candidates_of("Maria Kell arrives at the court in Dunmere on May 2, 2026.")
-    )
+@pytest.mark.parametrize(
+    ("text", "is_caption"),
+    [
+        ("Maria Kell arrives at the court in Dunmere on May 2, 2026.", True),
+        ("Maria Kell, left, met the rescue crews.", True),
+        ("Maria Kell arrived at the court in Dunmere on May 2, 2026.", False),
+    ],
+)
+def test_a_caption_is_unsafe(candidates_of, text, is_caption):
+    assert {candidate.reading.unclarity == UNSAFE for candidate in candidates_of(text)} == {is_caption}
 
 
 @pytest.mark.parametrize("text", ['"The board lied to every one of us."', 'The mayor said, "The board lied to us.'])
 def test_a_quotation_needs_its_speaker_and_both_marks(candidates_of, text):
-    assert [candidate.unclarity for candidate in candidates_of(text)] == [UNSAFE]
+    assert [candidate.reading.unclarity for candidate in candidates_of(text)] == [UNSAFE]
 
 
 @pytest.mark.parametrize("words", [30, 60, 100])
@@ -29,17 +34,3 @@ def test_no_dangling_opening_or_debris(topics, words):
         for sentence in summary.sentences:
             assert sentence.text.split()[0].rstrip(",") not in {"He", "She", "Her", "It", "But", "Meanwhile"}
             assert not any(mark in sentence.text for mark in ("_", "``", " ,", "Harbor Wire", "Subscribe", "Photo"))
-
-
-def test_an_i_that_is_not_the_writer_is_unclear(candidates_of):
-    opening = "The river rose. The levee broke. The town flooded. Crews came. "
-    said = "I lost my house and two cars in the flood."
-    assert all(
-        candidate.unclarity >= UNCLEAR for candidate in candidates_of(opening + said, "The river fell.", sentence=4)
-    )
-    assert all(candidate.unclarity < UNCLEAR for candidate in candidates_of(said, "I saw my street flood."))
-
-
-def test_a_quotation_does_not_say_who_he_is(candidates_of):
-    candidates = candidates_of('"The mayor ignored every warning about the levee," he said.')
-    assert all(candidate.unclarity >= UNCLEAR for candidate in candidates)

@@ -1,10 +1,25 @@
+import pytest
+
 from spacy_amrsum import summarize
+from spacy_amrsum.selection.candidates import Chosen
+from spacy_amrsum.writing.realize import write
 
 
-def test_an_acronym_is_spelled_out_once():
+@pytest.fixture
+def written(state_of, candidates_of):
+    """A summary of the given sentences."""
+
+    def text(sources, *sentences):
+        state = state_of(*sources)
+        chosen = [Chosen(candidates_of(*sources, sentence=index)[0], -index) for index in sentences]
+        return " ".join(sentence.text for sentence in write(chosen, state.survey, state.entities))
+
+    return text
+
+
+def test_an_acronym_is_spelled_out_once(written):
     text = "Inspectors from the Product Safety Office came. Voltane has sued the PSO. Owners have praised the PSO."
-    assert "Product Safety Office (PSO)" in summarize(text, max_sentences=1, query="sued").text
-    assert summarize(text, max_sentences=3).text.count("(PSO)") == 1
+    assert written([text], 1, 2) == "Voltane has sued the Product Safety Office (PSO). Owners have praised the PSO."
 
 
 def test_a_name_is_full_once_then_short():
@@ -14,10 +29,8 @@ def test_a_name_is_full_once_then_short():
     assert summary.count("Maria Kell") == 1 and summary.index("Maria Kell") + len("Maria ") == summary.index("Kell")
 
 
-def test_a_name_is_shortened_across_its_spellings():
-    sources = [
-        "Mohammed Kell opened two schools as shelters. Kell is a teacher.",
-        "Angry residents have sued Mohamed Kell over the levee. Kell has a lawyer.",
-    ]
-    summary = summarize(sources, ratio=0.8).text
-    assert "schools" in summary and "sued" in summary and summary.count("Moham") == 1
+@pytest.mark.parametrize(("over", "name"), [("the shelters in the schools", "Kell"), ("a debt", "Mohamed Kell")])
+def test_a_name_is_shortened_across_its_spellings_but_only_within_one_story(written, over, name):
+    first = "Mohammed Kell opened two schools as shelters."
+    sources = [f"{first} Kell is a teacher.", f"Angry residents have sued Mohamed Kell over {over}. Kell has a lawyer."]
+    assert written(sources, 0, 2) == f"{first} Angry residents have sued {name} over {over}."

@@ -1,0 +1,11 @@
+from datetime import date
+
+from spacy_amrsum.edits.dates import date_text
+from spacy_amrsum.edits.types import Rename
+from spacy_amrsum.writing.dates import without_known_years
+
+
+def test_a_year_is_written_only_where_it_changes():
+    edit_sets = [(Rename(3, 4, 3, *date_text(date(year, 3, 2))),) for year in (2026, 2026, 2025, 2026)]
+    texts = [" ".join(edit.text) for (edit,) in without_known_years(edit_sets)]
+    assert texts == ["March 2 , 2026 ,", "March 2", "March 2 , 2025 ,", "March 2 , 2026 ,"]
