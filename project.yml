@@ -9,6 +9,8 @@ vars:
   train: "assets/topics.jsonl"
   dev: "assets/topics.jsonl"
   extra: "null"
+  # Key facts of those topics, as in labels/facts.jsonl. With "null", the references alone train the extractor.
+  labels: "null"
   lang: "en"
   seed: 0
   # For `convert`: a corpus in its publisher's form, the references of DUC or TAC folders, and where it goes.
@@ -39,6 +41,16 @@ vars:
   ranker_options: ""
   seq2seq: "google/flan-t5-small"
   seq2seq_steps: 10
+  # For `facts` and `judge`: the labels, and the corpora that hold their topics beside the folder's invented.jsonl.
+  # `corpora` has any number of paths, with spaces between them. `vectors` takes its words from them too.
+  label_folder: "labels"
+  corpora: ""
+  # 0 gives each classifier the steps that the shipped one had.
+  facts_steps: 0
+  judge_steps: 0
+  judge_options: ""
+  vectors_encoder: "sentence-transformers/all-MiniLM-L6-v2"
+  vectors_stems: 28000
   name: "amrsum"
   version: "1.0.0"
   gpu_id: -1
@@ -47,6 +59,9 @@ workflows:
   train: [check, prepare-parser, train-parser, export-parser, train-clusterer, train-extractor, assemble]
   extractive: [check, train-clusterer, assemble-extractive]
   ranker: [check, train-ranker]
+  vectors: [fit-vectors]
+  facts: [fit-facts]
+  judge: [fit-judge]
   parser: [check-graphs, prepare-parser, train-parser, export-parser, score-parser]
   distil: [check-graphs, prepare-parser, train-teacher, train-student, export-parser, score-parser]
   distil-cpu: [check-graphs, prepare-parser, train-teacher-cpu, train-student-cpu, export-parser, score-parser]
@@ -167,14 +182,14 @@ commands:
     outputs: ["${vars.work}/clusterer/model-last"]
 
   - name: train-extractor
-    help: "Train the model that weighs the source graphs' nodes and edges."
+    help: "Train the model that weighs the source graphs' nodes and edges, and the facts."
     script:
       - >-
         python -m spacy train configs/extractor.cfg -o '${vars.work}/extractor' --paths.train '${vars.train}'
         --paths.dev '${vars.dev}' --paths.extra '${vars.extra}' --training.max_steps ${vars.extractor_steps}
         --paths.clusterer '${vars.work}/clusterer/model-last/sentence_clusterer'
         --paths.annotator '${vars.work}/parser' --components.amr_graph_extractor.weights ${vars.start}
-        --system.seed ${vars.seed}
+        --paths.labels '${vars.labels}' --system.seed ${vars.seed}
     deps:
       ["${vars.work}/clusterer/model-last", "${vars.work}/parser", "${vars.train}", "configs/extractor.cfg", "${vars.dev}"]
     outputs: ["${vars.work}/extractor/model-last"]
@@ -208,6 +223,37 @@ commands:
         --components.subgraph_ranker.max_words ${vars.ranker_words} ${vars.ranker_options}
     deps: ["${vars.ranker_config}", "project.yml", "${vars.train}", "project.yml", "${vars.dev}"]
     outputs: ["${vars.work}/ranker/model-last"]
+
+  # These three always run, since a list of corpora cannot be a dep.
+  - name: fit-vectors
+    help: "Make the table of word vectors, by letting a sentence encoder read each word."
+    script:
+      - >-
+        python -m spacy_amrsum.training fit-vectors '${vars.work}/vectors' '${vars.train}' ${vars.corpora}
+        --encoder '${vars.vectors_encoder}' --stems ${vars.vectors_stems}
+    deps: ["${vars.train}"]
+    outputs: ["${vars.work}/vectors/words.safetensors"]
+    no_skip: true
+
+  - name: fit-facts
+    help: "Fit the classifiers that match mentions, sentences and quantities, and that tell how a sentence reads."
+    script:
+      - >-
+        python -m spacy_amrsum.training fit-facts '${vars.work}/classifiers' '${vars.label_folder}'
+        '${vars.label_folder}/invented.jsonl' ${vars.corpora} --steps ${vars.facts_steps}
+    deps: ["${vars.label_folder}"]
+    outputs: ["${vars.work}/classifiers"]
+    no_skip: true
+
+  - name: fit-judge
+    help: "Fit the judge of edits. spacy_amrsum.LearnedJudge.v1 takes its file as `weights`."
+    script:
+      - >-
+        python -m spacy_amrsum.training fit-judge '${vars.work}/judge.safetensors' '${vars.label_folder}'
+        '${vars.label_folder}/invented.jsonl' ${vars.corpora} --steps ${vars.judge_steps} ${vars.judge_options}
+    deps: ["${vars.label_folder}"]
+    outputs: ["${vars.work}/judge.safetensors"]
+    no_skip: true
 
   - name: train-amrlib-parser
     help: "Fine-tune a sequence-to-sequence parser, and save it in amrlib's format."

@@ -1,20 +1,44 @@
+import json
 import shutil
 import subprocess
 import sys
 
+import pytest
 import spacy
+from safetensors.numpy import load_file
 from spacy.cli.evaluate import evaluate as spacy_evaluate
 from spacy.cli.train import train as spacy_train
 
-from spacy_amrsum import join_sources
+from spacy_amrsum import AmrsumError, join_sources
+from spacy_amrsum.classifier import Classifier, shipped
+from spacy_amrsum.pipeline.factories import function
 from spacy_amrsum.training.__main__ import convert_graphs
-from spacy_amrsum.training.corpora import TopicCorpus
-
-SHIPPED = {"clusterer": "default", "annotator": "default"}
+from spacy_amrsum.training.fit_judge import fit_judge
 
 
-def corpus(nlp, root, pairing=None):
-    return TopicCorpus([(root / "assets/topics.jsonl", 1.0, 1)], SHIPPED, pairing)(nlp)
+@pytest.fixture
+def run(root, tmp_path):
+    """`spacy project run`, in a copy of the project."""
+    shutil.copy(root / "project.yml", tmp_path)
+    for folder in ("configs", "assets", "labels"):
+        shutil.copytree(root / folder, tmp_path / folder)
+
+    def run(*arguments):
+        done = subprocess.run(
+            [sys.executable, "-m", "spacy", "project", "run", *arguments], cwd=tmp_path, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+def keep_lines(path, wanted):
+    path.write_text("".join(path.read_text("utf-8").splitlines(keepends=True)[wanted]), "utf-8")
+
+
+def scores_in(output):
+    return {row.pop("file"): row for row in (json.loads(line) for line in output.splitlines() if line.startswith("{"))}
 
 
 def test_the_same_seed_gives_the_same_clusterer(root, tmp_path):
@@ -25,18 +49,7 @@ def test_the_same_seed_gives_the_same_clusterer(root, tmp_path):
     assert len({file.read_bytes() for file in tmp_path.glob("*/model-last/*/salience.safetensors")}) == 1
 
 
-def test_the_workflows(root, flood, tiny, tmp_path):
-    shutil.copy(root / "project.yml", tmp_path)
-    for folder in ("configs", "assets"):
-        shutil.copytree(root / folder, tmp_path / folder)
-
-    def run(*arguments):
-        done = subprocess.run(
-            [sys.executable, "-m", "spacy", "project", "run", *arguments], cwd=tmp_path, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
-
+def test_the_workflows(run, flood, tiny, tmp_path):
     run("train")
     trained = spacy.load(tmp_path / "work/pipeline")
     assert "Dunmere" in trained(join_sources(trained, flood))._.summary.text
@@ -44,6 +57,12 @@ def test_the_workflows(root, flood, tiny, tmp_path):
         files = trained.get_pipe("amr_summarizer").stages[stage].to_files()
         assert all((tmp_path / "work" / folder / name).read_bytes() == data for name, data in files.items())
     assert run("train").count("Skipping") == 6
+    claims = tmp_path / "work/extractor/model-last/amr_graph_extractor/facts.safetensors"
+    from_references = claims.read_bytes()
+    labels = {"id": "flood", "facts": [{"weight": 2, "mentions": [[0, 40]]}], "sentences": [[0, 40, "O"]]}
+    (tmp_path / "key.jsonl").write_text(json.dumps(labels))
+    run("train-extractor", ".", "--vars.labels", "key.jsonl")
+    assert claims.read_bytes() != from_references
     run("package")
     assert list(tmp_path.glob("work/en_amrsum-1.0.0/dist/*.whl"))
     run("train-ranker", ".", "--vars.ranker_steps", "2", "--vars.ranker_options", f" --paths.encoder={tiny['encoder']}")
@@ -52,6 +71,44 @@ def test_the_workflows(root, flood, tiny, tmp_path):
     assert (tmp_path / "work/ranker/model-last").exists()
     tables = run("reproduce", ".", "--vars.paper_steps", "1")
     assert tables.count("(diagnostic) |") == 5 and "| Clusters |" in tables
+
+
+def test_the_facts_workflow(run, tmp_path):
+    shutil.copy(tmp_path / "labels/invented.jsonl", tmp_path / "more.jsonl")
+    keep_lines(tmp_path / "labels/invented.jsonl", slice(20))
+    keep_lines(tmp_path / "more.jsonl", slice(20, 60))
+    scores = scores_in(run("facts", ".", "--vars.corpora", "more.jsonl", "--vars.facts_steps", "60"))
+    assert set(scores) == {f"{name}.safetensors" for name in ("mentions", "repeats", "measures", "clarity")}
+    for file, own in scores.items():
+        fitted = Classifier.from_bytes((tmp_path / "work/classifiers" / file).read_bytes())
+        assert fitted.output_bias.shape == shipped(file.split(".")[0]).output_bias.shape
+        assert min(own.values()) > 0.55, file
+
+
+def test_the_judge_workflow(run, flood, tmp_path):
+    keep_lines(tmp_path / "labels/invented.jsonl", slice(-2, None))
+    pair = {"sources": ["The mayor, a former engineer, resigned on Monday."], "references": ["The mayor resigned ."]}
+    (tmp_path / "shorter.jsonl").write_text(json.dumps(pair))
+    output = run("judge", ".", "--vars.judge_steps", "60", "--vars.judge_options", " --compressions shorter.jsonl")
+    assert scores_in(output)["judge.safetensors"]["auc"] > 0.55
+
+    file, nlp = tmp_path / "work/judge.safetensors", spacy.blank("en")
+    planner = function("CoveragePlanner", judge=function("LearnedJudge", weights=str(file)))
+    summarizer = nlp.add_pipe("amr_summarizer", config={"extractor": {"planner": planner}})
+    assert "Dunmere" in nlp(join_sources(nlp, flood))._.summary.text
+    assert summarizer.stages["extractor"].planner.judge.network.to_bytes() == file.read_bytes()
+
+
+def test_labels_of_other_topics_are_refused(root, tmp_path):
+    with pytest.raises(AmrsumError, match="none of the labels"):
+        fit_judge(tmp_path / "judge.safetensors", root / "labels", [root / "assets/topics.jsonl"])
+
+
+def test_the_vectors_workflow(run, tiny, tmp_path):
+    run("vectors", ".", "--vars.vectors_encoder", tiny["encoder"], "--vars.vectors_stems", "200")
+    table = load_file(tmp_path / "work/vectors/words.safetensors")
+    assert len(table["vectors"]) == 200 and table["vectors"].any(axis=1).all()
+    assert table["keys"].tolist() == sorted(set(table["keys"].tolist()))
 
 
 def test_spacy_train_and_evaluate_on_graphs(root, tmp_path):
