@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from datetime import date, timedelta
 
 import networkx
 import penman
@@ -19,6 +20,13 @@ def words(text):
     return set(re.findall(r"[^\W_]+", text.lower()))
 
 
+def date_words(sentence):
+    """What may stand for a "Monday", a "next month" or a "last year" of the cited sources."""
+    days = [date.fromisoformat(citation.meta["date"]) for citation in sentence.citations if "date" in citation.meta]
+    near = (day + timedelta(offset) for day in days for offset in [*range(-7, 8), -30, 30, -365, 365])
+    return words(" ".join(f"on in the of {day:%B} {day.day} {day.year}" for day in near))
+
+
 def check(summary, texts, budget):
     assert len(summary.text.split()) <= budget
     for sentence in summary.sentences:
@@ -28,7 +36,7 @@ def check(summary, texts, budget):
             assert text[citation.start : citation.end] == citation.text == citation.span.text
             assert all(citation.start <= start < end <= citation.end for start, end in citation.kept)
             kept += " " + " ".join(text[start:end] for start, end in citation.kept)
-        assert words(sentence.text) - ADDED_WORDS == words(kept) - ADDED_WORDS
+        assert words(kept) - ADDED_WORDS <= words(sentence.text) <= words(kept) | ADDED_WORDS | date_words(sentence)
         if summary.method == "amr":
             assert penman.decode(penman.encode(sentence.graph)) == sentence.graph
         else:
@@ -41,7 +49,12 @@ def test_within_budget_with_citations_that_hold_the_words(topics, index, budget,
     summary = summarize(sources, budget, method=method)
     check(summary, [source["text"] for source in sources], budget)
     assert all(sentence.text.rstrip('"')[-1] == "." for sentence in summary.sentences)
-    assert summary.sentences or (budget < 12 and "budget" in summary.notes[0])
+    assert summary.sentences or (budget < 25 and "budget" in summary.notes[0])
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_twelve_words_are_enough_for_a_sentence(topics, method):
+    assert all(summarize(topic["sources"], 12, method=method).sentences for topic in topics)
 
 
 @given(st.lists(st.text(max_size=120), max_size=3), st.sampled_from(METHODS))
@@ -84,8 +97,8 @@ def test_a_short_summary_opens_with_the_main_event(flood, budget):
 
 
 def test_the_graph_is_what_the_sentence_says():
-    (sentence,) = summarize("Maria Kell, a former engineer, declared a state of emergency.", 8).sentences
-    assert sentence.text == "Maria Kell declared a state of emergency."
+    (sentence,) = summarize("Mayor Maria Kell, a former engineer, declared a state of emergency.", 9).sentences
+    assert sentence.text == "Mayor Maria Kell declared a state of emergency."
     concepts = " ".join(concept for _, _, concept in sentence.graph.instances())
     assert "declare" in concepts and "engineer" not in concepts and "former" not in concepts
 
@@ -98,9 +111,29 @@ def test_empty_text_gives_an_empty_summary(sources, method):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("count", [1, 2, 5, 12, 20])
+@pytest.mark.parametrize("count", [1, 2, 5, 12])
 def test_exactly_n_sentences(flood, method, count):
-    assert len({sentence.text for sentence in summarize(flood, max_sentences=count, method=method).sentences}) == count
+    summary = summarize(flood, max_sentences=count, method=method)
+    assert len({sentence.text for sentence in summary.sentences}) == count and not summary.notes
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_fewer_sentences_with_a_note_rather_than_stale_or_repeated_ones(flood, method):
+    summary = summarize(flood, max_sentences=30, method=method)
+    assert 12 <= len(summary.sentences) < 30 and "four people" not in summary.text
+    assert f"{len(summary.sentences)} of the 30 sentences" in summary.notes[0]
+    copies = summarize(["The river flooded the town of Dunmere."] * 3, max_sentences=3, method=method)
+    assert len(copies.sentences) == 1 and "1 of the 3 sentences" in copies.notes[0]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_ratio_of_one_keeps_every_sentence_as_it_is(method):
+    """Any other budget would date "Monday", name "She", drop "But", and leave out the repeat and the stale toll."""
+    early = ["A flood killed four people in Dunmere on Monday.", "Maria Kell spoke.", "She promised aid last week."]
+    late = ["The flood killed 11 people in Dunmere.", "But Maria Kell, a former engineer, stayed.", "Maria Kell spoke."]
+    sources = [{"text": " ".join(early), "date": "2026-03-02"}, {"text": " ".join(late), "date": "2026-03-04"}]
+    summary = summarize(sources, ratio=1.0, method=method)
+    assert [sentence.text for sentence in summary.sentences] == early + late and not summary.notes
 
 
 @pytest.mark.parametrize("method", METHODS)

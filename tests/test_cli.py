@@ -34,6 +34,21 @@ def test_summarize_a_folder(amrsum, root):
     assert f"\n[1] {files[summary.sentences[0].citations[0].source]}" in cited
 
 
+def test_support_is_in_json_and_in_the_citations(amrsum, tmp_path):
+    wire = "The Arle River flooded 300 homes in Dunmere. Crews opened two schools as shelters for the town."
+    other = "The swollen Arle River flooded 300 homes in Dunmere, officials said. Insurers expect heavy claims."
+    for name, text in {"a.txt": wire, "b.txt": wire, "c.txt": other}.items():
+        (tmp_path / name).write_text(text)
+    support = json.loads(amrsum("summarize", tmp_path, "--format", "json")[1])["sentences"][0]["support"]
+    assert len(support) == 2 and str(tmp_path / "c.txt") in support
+    assert f"\nSentence 1 is supported by {', '.join(support)}\n" in amrsum("summarize", tmp_path, "--cite")[1]
+
+
+def test_fewer_sentences_than_asked_for_are_noted(amrsum):
+    code, out, note = amrsum("summarize", "-", "--sentences", 9, stdin=TEXT.encode())
+    assert code == 0 and "café" in out and "of the 9 sentences" in note
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings_and_standard_input(amrsum, encoding):
     assert amrsum("summarize", "-", stdin=TEXT.encode(encoding))[1] == summarize(TEXT).text + "\n"

@@ -1,3 +1,5 @@
+from configparser import ConfigParser
+
 from spacy_amrsum.pipeline.stage import SHIPPED
 
 
@@ -7,3 +9,11 @@ def test_shipped_sizes():
 
     assert size(SHIPPED / "parser") < 25e6
     assert size(SHIPPED) < 50e6
+
+
+def test_every_weights_file_is_packaged(root):
+    setup = ConfigParser()
+    setup.read(root / "setup.cfg")
+    patterns = setup["options.package_data"]["spacy_amrsum"].split(", ")
+    packaged = {file for pattern in patterns for file in SHIPPED.parent.glob(pattern)}
+    assert {file for file in SHIPPED.rglob("*") if file.is_file()} <= packaged

@@ -10,6 +10,7 @@ from spacy.cli.package import package
 from spacy.tokens import DocBin
 
 from spacy_amrsum import AmrsumError, join_sources, summarize
+from spacy_amrsum.pipeline.factories import function
 
 STAGES = ["sentence_clusterer", "amr_annotator", "amr_graph_merger", "amr_graph_extractor", "amr_realizer"]
 
@@ -23,6 +24,10 @@ def pipeline(*names, **config):
     for name in names:
         nlp.add_pipe(name, config=config)
     return nlp
+
+
+def with_judge(**settings):
+    return {"extractor": {"planner": function("CoveragePlanner", judge=function("LearnedJudge", **settings))}}
 
 
 @pytest.fixture(scope="module")
@@ -192,11 +197,19 @@ def test_a_topics_budget_comes_before_the_components(flood):
         ({"merger": {"carful": True}}, "carful"),
         ({"annotator": {"weights": "nowhere"}}, "nowhere holds no weights"),
         ({"extractor": {"weights": None}}, "train it"),
+        (with_judge(weights="nowhere"), "nowhere holds no judge"),
+        (with_judge(threshold=1.5), "from 0 to 1"),
     ],
 )
 def test_bad_settings_are_named(config, message):
     with pytest.raises(AmrsumError, match=message):
         pipeline("amr_summarizer", **config)("The river flooded the town.")
+
+
+def test_the_judges_threshold_decides_what_is_cut():
+    text = "The town council, which has nine members, declared a state of emergency."
+    lenient, strict = (pipeline("amr_summarizer", max_words=9, **with_judge(threshold=own)) for own in (0.0, 1.0))
+    assert lenient(text)._.summary.text and not strict(text)._.summary.text
 
 
 def test_the_exact_decoder_can_be_swapped_in(flood, expected):

@@ -133,3 +133,10 @@ def test_the_shipped_weights_load_and_need_their_own_encoder(tiny, lang, folder)
     assert summarizer.stages["ranker"].to_files().keys() == read_files(SHIPPED / folder).keys()
     with pytest.raises(AmrsumError, match="another encoder"):
         nlp("The river flooded the town.")
+
+
+@pytest.mark.parametrize("budget", [{"max_words": 100}, {"max_sentences": 5}], ids=str)
+def test_the_latest_toll_is_given_and_no_earlier_one(run, rising_toll, budget):
+    summary = run[0](join_sources(run[0], rising_toll, **budget))._.summary
+    assert "31" in summary.text and "12" not in summary.text
+    assert all(sentence.support[0] == sentence.citations[0].source for sentence in summary.sentences)

@@ -27,6 +27,14 @@ def docs(folder, blank):
     return list(DocBin().from_disk(folder / "docs.spacy").get_docs(blank.vocab))
 
 
+def as_released(summary):
+    """Those releases stored no `support`, so a sentence has only the source that it cites first."""
+    found = summary.to_dict()
+    for sentence in found["sentences"]:
+        assert sentence.pop("support") == [sentence["citations"][0]["source"]]
+    return found
+
+
 def views(doc):
     def described(graphs):
         return graphs and [
@@ -36,9 +44,9 @@ def views(doc):
 
     summary, clusters = doc._.summary, doc._.sentence_clusters
     return {
-        "summary": summary and summary.to_dict(),
+        "summary": summary and as_released(summary),
         "scores": summary and [row.score for row in summary.sentence_scores],
-        "summaries": {name: own.to_dict() for name, own in doc._.summaries.items()},
+        "summaries": {name: as_released(own) for name, own in doc._.summaries.items()},
         "clusters": clusters and [[span.start_char for span in cluster] for cluster in clusters],
         "source_graphs": described(doc._.source_graphs),
         "summary_graphs": described(doc._.summary_graphs),
@@ -60,6 +68,12 @@ def test_every_summary_has_its_report(docs):
     assert all("<svg" in summary.to_html() for summary in summaries)
 
 
+def test_an_older_doc_gets_facts_when_it_is_planned_again(docs, blank):
+    assert all(doc._.facts is None for doc in docs)
+    doc = blank.create_pipe("amr_realizer")(blank.create_pipe("amr_graph_extractor")(docs[5]))
+    assert doc._.facts[0].weight > 0 and "Voltane" in doc._.summary.text
+
+
 def test_the_query_and_the_budget_still_hold(docs):
     assert State.load(docs[0]).query == "levee" and State.load(docs[5]).requested_budget == Budget(60)
 
@@ -69,7 +83,7 @@ def test_the_realizer_finishes_a_half_run_doc(docs, blank):
     assert len(summary.sentences) == 4 and 50 <= len(summary.text.split()) <= 60
     assert summary.sentences[0].text == "Voltane Corp. recalled 210,000 electric scooters."
     edits = [edit for graph in State.load(docs[5]).summary_graphs for edit in graph.edits]
-    assert Graft(2, 1, (",", "which", Excerpt(7, 2, 6), ","), 1) in edits
+    assert Graft(2, 1, (",", "which", Excerpt(7, 2, 6), ","), 7, 1) in edits
     assert [len(sentence.citations) for sentence in summary.sentences if ", which " in sentence.text] == [2]
 
 
@@ -106,7 +120,7 @@ def test_another_versions_batch_is_not_resumed(root, folder, tmp_path):
 def test_what_the_first_release_stored_still_opens(root, nlp, flood):
     folder = root / "tests/released/0.1.0"
     (doc,) = DocBin().from_disk(folder / "flood.spacy").get_docs(nlp.vocab)
-    assert {"id": "flood", **doc._.summary.to_dict()} == json.loads((folder / "out.jsonl").read_text("utf-8"))
+    assert {"id": "flood", **as_released(doc._.summary)} == json.loads((folder / "out.jsonl").read_text("utf-8"))
     assert (
         len(doc._.summary_graphs) == 4 and any(span._.amr for span in doc.sents) and "<svg" in doc._.summary.to_html()
     )

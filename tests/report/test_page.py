@@ -68,8 +68,17 @@ def test_users_text_stays_text(method):
 def test_support_needs_the_same_figures_and_no_denial():
     said = "The Arle River flooded 300 homes in Dunmere."
     others = [said.replace("The", "At dawn the"), said.replace("300", "900"), said.replace("flooded", "never flooded")]
-    summary = summarize([said, *others, "Shares fell."], ratio=1.0)
-    assert summary.to_html().split("Supported by ")[1].startswith("2 of 5 sources")
+    # Each source goes on in its own way, or they would be reprints.
+    ends = [
+        "Crews opened two schools as shelters for the night.",
+        "Insurers expect heavy claims from local shops and farms.",
+        "Forecasters warned that more rain could fall soon.",
+        "Police closed every road that leads to the mill.",
+    ]
+    sources = [f"{first} {end}" for first, end in zip([said, *others], ends, strict=True)]
+    panel = summarize([*sources, "Shares fell."], ratio=1.0).to_html().split("Supported by ")[1]
+    assert panel.startswith("2 of 5 sources")
+    assert [other in panel.split("</section>")[0] for other in others] == [True, False, False]
 
 
 def test_a_second_summary_has_its_own_report(nlp, flood):
