@@ -1,6 +1,6 @@
 """What each stage loses: ROUGE-2 when the phrases' true weights replace ours from that stage on.
 
-The references steer these summaries, so the figures are diagnostics.
+The references steer these summaries, so the figures are diagnostics. They give facts no weight.
 
 python benchmarks/oracles.py TOPICS.jsonl
 """
@@ -15,6 +15,7 @@ import spacy
 import typer
 
 from spacy_amrsum import join_sources
+from spacy_amrsum.edits.judge import LearnedJudge
 from spacy_amrsum.formats.topics import read_corpus
 from spacy_amrsum.metrics.rouge import rouge
 from spacy_amrsum.pipeline.state import State
@@ -32,11 +33,11 @@ def main(corpus: Path, words: int = 100):
     scores = defaultdict(list)
     for topic in (line.fields for line in read_corpus(corpus)):
         state = State.load(nlp(join_sources(nlp, topic["sources"])))
-        phrases, pool = state.phrases, state.pool
+        phrases, survey, pool = state.phrases, state.survey, state.pool
         true = phrase_weights(phrases, np.full(len(phrases), np.inf), phrases.shares(topic["references"]))
         whole, edited, everything = (
-            WholeSentences(state.topic),
-            EditedSentences(state.entities),
+            WholeSentences(survey),
+            EditedSentences(state.entities, survey, LearnedJudge(), state.facts),
             range(len(phrases.lengths)),
         )
         stages = {
@@ -44,11 +45,11 @@ def main(corpus: Path, words: int = 100):
             "true weights, the clusters' sentences, whole": (whole, pool, None),
             "true weights, the clusters' sentences, rewritten": (edited, pool, state.entities),
         }
-        texts = {}
+        objective, texts = Objective(phrases, true), {}
         for name, (variants, sentences, entities) in stages.items():
-            arranged = partial(arrange, topic=state.topic, entities=entities)
-            chosen = select(Objective(phrases, true), variants, sentences, state.budget, BeamDecoder(), arranged)
-            texts[name] = " ".join(sentence.text for sentence in write(chosen, state.topic, entities))
+            arranged = partial(arrange, survey=survey, entities=entities)
+            chosen = select(objective, survey, variants, sentences, state.budget, BeamDecoder(), arranged)
+            texts[name] = " ".join(sentence.text for sentence in write(chosen, survey, entities))
         for name, text in {**texts, "our weights": state.doc._.summary.text}.items():
             scores[name].append(rouge(text, topic["references"], words)["rouge-2"].f)
     for name, values in scores.items():

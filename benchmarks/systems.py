@@ -5,8 +5,10 @@ from functools import cache
 
 import spacy
 from nltk.tokenize import PunktSentenceTokenizer
+from sumy.nlp.stemmers import Stemmer
 from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer
+from sumy.utils import get_stop_words
 
 from spacy_amrsum import summarize
 from spacy_amrsum.formats.topics import read_corpus
@@ -43,9 +45,17 @@ def _within(sentences, words):
     return " ".join(taken)
 
 
+@cache
+def _lexrank():
+    """With a stemmer and stop words, as sumy's README sets a summarizer up."""
+    summarizer = LexRankSummarizer(Stemmer("english"))
+    summarizer.stop_words = get_stop_words("english")
+    return summarizer
+
+
 def lexrank_five(topic):
     """The usual call, for timing."""
-    return " ".join(map(str, LexRankSummarizer()(_document(topic), 5)))
+    return " ".join(map(str, _lexrank()(_document(topic), 5)))
 
 
 def lexrank(topic, words):
@@ -55,7 +65,7 @@ def lexrank(topic, words):
         ranked.extend(str(info.sentence) for info in rated)
         return rated[:1]
 
-    LexRankSummarizer()(_document(topic), keep_ranking)
+    _lexrank()(_document(topic), keep_ranking)
     return _within(ranked, words)
 
 
