@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits.types import Drop
 from spacy_amrsum.facts.mentions import is_report
-from spacy_amrsum.facts.time import NEAR_DAYS, PARTS_OF_A_DAY, STEPS
+from spacy_amrsum.facts.time import NEAR_DAYS, PARTS_OF_A_DAY, STEPS, is_described_day
 from spacy_amrsum.text.dates import WEEKDAYS
 
 _MODIFIERS = frozenset(["appos", "relcl", "acl", "advcl", "prep", "npadvmod", "advmod"])
+_ASIDES = frozenset(["appos", "acl", "advcl", "conj", "dep"])
 _LIKELY_HEAD = 0.5
 """Below this, the parser itself thinks that a phrase more likely belongs elsewhere."""
 _DASHES = ("—", "–")
@@ -45,11 +46,15 @@ def _modifiers(sentence: Parsed) -> Iterator[Drop]:
 
 
 def _is_in_doubt(sentence: Parsed, word: int, drop: Drop) -> bool:
-    """Whether a supposed apposition may be part of the clause itself, which a parser cannot tell.
+    """Whether the commas around an aside can be read in a way that the parser has missed.
 
-    Its comma may close an earlier aside: "called the spill, at a depot, a disaster". Or it may be the real subject,
-    after a word that looks like a name only because it opens the sentence: "Welp, the lesson, is that".
+    The word after it may look like a second aside, and really go on with the clause: "the Dunmere, Ohio, plant".
+    An apposition's comma may close an earlier aside: "called the spill, at a depot, a disaster". Or it may be the
+    real subject, after a word that looks like a name only because it opens the sentence: "Welp, the lesson, is that".
     """
+    after = min(drop.end, sentence.size - 1)
+    if drop.start and sentence.deps[after] in _ASIDES and sentence.tags[after] in ("VBD", "VBN", "NN", "NNS"):
+        return True
     if sentence.deps[word] != "appos":
         return False
     phrases = (sentence.phrase(above) for above in sentence.ancestors(word) if sentence.deps[above] == "prep")
@@ -77,7 +82,7 @@ def _is_passing_time(sentence: Parsed, word: int, noun: int) -> bool:
     lowers = {sentence.lowers[own] for own in (noun, *sentence.below[noun])}
     is_week = not lowers.isdisjoint(STEPS) and sentence.lowers[noun] in ("week", "weekend")
     is_day = not lowers.isdisjoint([*WEEKDAYS, *NEAR_DAYS, *PARTS_OF_A_DAY, "a.m.", "p.m."])
-    return is_point and (is_day or is_week)
+    return is_point and (is_day or is_week) and not is_described_day(sentence, min([noun, *sentence.below[noun]]))
 
 
 def _with_commas(sentence: Parsed, phrase: range) -> Drop | None:

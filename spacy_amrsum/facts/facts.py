@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.facts.matching import match_chances
 from spacy_amrsum.facts.mentions import Mention, mentions_of
+from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.salience.phrases import Phrases
 
 _SAME_CLAIM = 0.4
@@ -53,13 +54,17 @@ class Facts(NamedTuple):
 
 
 def find_facts(phrases: Phrases, sentences: Iterable[Parsed], careful: bool = True) -> Facts:
-    """If `careful`, mentions that differ in polarity, actor or year are never one fact, whatever the network says."""
+    """If `careful`, mentions that differ in polarity, actor, place or year are never one fact."""
     mentions = [mention for sentence in sentences for mention in mentions_of(sentence)]
     first, second, chances = match_chances(phrases, mentions)
     kept = chances >= _KEPT_CHANCE
     matches = list(zip(first[kept].tolist(), second[kept].tolist(), chances[kept].round(3).tolist(), strict=True))
-    apart = {(a, b) for a, b, _ in matches if careful and mentions[a].contradicts(mentions[b])}
-    matches = [match for match in matches if match[:2] not in apart]
+    stories = Stories(phrases)
+
+    def are_apart(one: Mention, other: Mention) -> bool:
+        return one.contradicts(other) or stories.are_elsewhere(one.sentence.index, other.sentence.index)
+
+    matches = [(a, b, chance) for a, b, chance in matches if not (careful and are_apart(mentions[a], mentions[b]))]
     groups = _joined(mentions, matches, careful)
     claims = [Claim(m.sentence.index, m.head, m.words, m.borrowed, m.is_main) for m in mentions]
     return Facts(claims, groups, matches, [0.0] * len(groups))

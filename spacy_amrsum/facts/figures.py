@@ -9,8 +9,8 @@ from spacy_amrsum.classifier import shipped
 from spacy_amrsum.facts.facts import Claim
 from spacy_amrsum.facts.measures import Measures
 from spacy_amrsum.facts.quantities import YEAR, Quantity, is_revised, quantities_in
+from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.salience.embeddings import word_vectors
-from spacy_amrsum.salience.phrases import Phrases
 
 SAME_MEASURE = 0.3
 """Below an even chance, since a stale toll in a summary is worse than a sentence passed over for another."""
@@ -23,8 +23,8 @@ _FALLING = 0.6
 class Figures:
     """A quantity is known by its place in `quantities`. Only those of the sentences asked about are compared."""
 
-    def __init__(self, phrases: Phrases) -> None:
-        self.phrases, self.topic = phrases, phrases.topic
+    def __init__(self, stories: Stories) -> None:
+        self.stories, self.phrases, self.topic = stories, stories.phrases, stories.topic
         self.quantities = [
             quantity
             for index, sentence in enumerate(self.topic.sentences)
@@ -72,7 +72,8 @@ class Figures:
     def _can_be_one(self, one: Quantity, other: Quantity, chance: float) -> bool:
         if one.sentence == other.sentence or (chance < _SAME_FIGURE and one.is_near(other)):
             return False
-        return not (self._is_history(one, other) or self._is_history(other, one))
+        is_history = self._is_history(one, other) or self._is_history(other, one)
+        return not (is_history or self.stories.are_elsewhere(one.sentence, other.sentence))
 
     def _is_history(self, dated: Quantity, news: Quantity) -> bool:
         """Whether only the first names a year, and that was long past when the second was news."""

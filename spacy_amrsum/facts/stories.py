@@ -21,6 +21,8 @@ class Stories:
     def __init__(self, phrases: Phrases) -> None:
         self.phrases, self.topic = phrases, phrases.topic
         self._openings: dict[int, Counter[int]] = {}
+        self._places_of: dict[int, set[str]] = {}
+        self._words_of: dict[int, set[str]] = {}
 
     @cached_property
     def _is_stop(self) -> list[bool]:
@@ -55,18 +57,26 @@ class Stories:
     def are_elsewhere(self, sentence: int, other: int) -> bool:
         """Whether each names a place that the other's source never does, as with two fires in two towns."""
         pair = sentence, other
-        texts = [self.topic.sentences[index].words.texts for index in pair]
-        named = [{own[word] for word in places(own)} for own in texts]
+        named = [self._places(index) for index in pair]
         if not all(named):
             return False
-        sources = [self.topic.sentences[index].source for index in pair]
+        sentences = [self.topic.sentences[index] for index in pair]
         # "In Austria" and "in Galtür" may well be one place, if each source knows both.
-        known = texts if sources[0] == sources[1] else [self._capitalized(source) for source in sources]
+        is_one_source = sentences[0].source == sentences[1].source
+        known = [own.words.texts if is_one_source else self._words(own.source) for own in sentences]
         return named[0].isdisjoint(known[1]) and named[1].isdisjoint(known[0])
 
-    def _capitalized(self, source: int) -> list[str]:
-        sentences = (self.topic.sentences[index] for index in self.topic.sentences_of[source])
-        return [text for sentence in sentences for text in sentence.words.texts if text[0].isupper()]
+    def _places(self, sentence: int) -> set[str]:
+        if sentence not in self._places_of:
+            texts = self.topic.sentences[sentence].words.texts
+            self._places_of[sentence] = {texts[word] for word in places(texts)}
+        return self._places_of[sentence]
+
+    def _words(self, source: int) -> set[str]:
+        if source not in self._words_of:
+            sentences = (self.topic.sentences[index] for index in self.topic.sentences_of[source])
+            self._words_of[source] = {text for sentence in sentences for text in sentence.words.texts}
+        return self._words_of[source]
 
 
 def places(texts: Sequence[str]) -> list[int]:

@@ -13,4 +13,4 @@ class Survey:
 
     @cached_property
     def figures(self) -> Figures:
-        return Figures(self.phrases)
+        return Figures(self.stories)

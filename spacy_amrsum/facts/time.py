@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_amrsum.amr.numbers import MONTHS
@@ -43,7 +44,14 @@ def _is_one_day(sentence: Parsed, word: int) -> bool:
     )
     has_date = any(lowers[w] in MONTHS and texts[w][0].isupper() for w in range(word + 1, min(word + 4, sentence.size)))
     is_nowadays = lowers[word] == "today" and _tense(sentence, word) is None and not _is_in_a_story(sentence, word)
-    return not (is_name or has_date or is_nowadays or before in ("every", "each", "a", "one"))
+    is_any = before in ("every", "each", "a", "one") or is_described_day(sentence, word)
+    return not (is_name or has_date or is_nowadays or is_any)
+
+
+def is_described_day(sentence: Parsed, word: int) -> bool:
+    """As in "on a cold Monday morning", which the parser often takes for "on a bus Monday morning"."""
+    before = sentence.lowers[max(word - 4, 0) : word - 1] if word else []
+    return any(pair in (("on", "a"), ("on", "an")) for pair in pairwise(before))
 
 
 def _is_in_a_story(sentence: Parsed, word: int) -> bool:

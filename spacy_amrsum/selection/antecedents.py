@@ -84,13 +84,16 @@ def _size(edit: Rename | Graft) -> int:
     return sum(end - start for _, start, end in excerpts(edit.text))
 
 
-def unprepared(candidates: Sequence[Candidate], stories: Stories) -> Iterator[Candidate]:
-    """Those that a reader could not follow in this order. Each of them is taken to be left out."""
+def unprepared(candidates: Sequence[Candidate], stories: Stories, has_query: bool = False) -> Iterator[Candidate]:
+    """Those that a reader could not follow in this order. Each of them is taken to be left out.
+
+    A reader with a query already knows what the story is.
+    """
     holders: dict[int, list[int]] = defaultdict(list)
     last: int | None = None
     for candidate in candidates:
         index = candidate.sentence
-        if _is_prepared(candidate, last, holders, stories):
+        if _is_prepared(candidate, index if has_query and last is None else last, holders, stories):
             last = index
             for own in {stories.phrases.words_of(sentence)[word] for sentence, word in candidate.said}:
                 holders[own].append(index)

@@ -1,7 +1,8 @@
 """How a sentence would read in a summary, to someone who has not seen its article.
 
 A network gives three chances: that the sentence is clear once the main event has been told, that it is clear alone,
-and that it tells the main event. It knows English. Other languages are judged by their marks and their place.
+and that it tells the main event. It also rates the sentence's worth. It knows English. Other languages are judged by
+their marks and their place.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -15,7 +16,7 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.classifier import Table, shipped
 from spacy_amrsum.facts.facts import Facts
 from spacy_amrsum.facts.stories import Stories
-from spacy_amrsum.selection.clarity_features import ClarityFeatures
+from spacy_amrsum.selection.clarity_features import DANGLING, ClarityFeatures
 from spacy_amrsum.text.marks import UNCLEAR, UNSAFE, unclarity_of_marks
 
 _MOST_UNCLARITY = 0.4
@@ -29,6 +30,8 @@ class Reading(NamedTuple):
     """Whether it is clear only after a sentence about the same story."""
     opening: float = 0.0
     """The chance that it tells the main event."""
+    worth: float = 1.0
+    """From 0 for an anecdote or another subject, to 1 for the main story's key facts."""
 
 
 class Clarity:
@@ -52,13 +55,13 @@ class Clarity:
         chances = shipped("clarity")(Table.of_rows(rows, np.array(vectors)))
         # In a kind of text that the network does not know, every sentence can look unclear. The clearer half will do.
         most = max(_MOST_UNCLARITY, float(np.median(1 - chances[:, 0])))
-        for index, (clear, alone, opening) in zip(english, chances.tolist(), strict=True):
+        for index, row, (clear, alone, opening, worth) in zip(english, rows, chances.tolist(), strict=True):
             unclarity = UNSAFE if index in parsed and is_caption(parsed[index]) else 1 - clear
-            unclarity = max(found[index].unclarity, unclarity, UNCLEAR * (unclarity > most + 1e-6))
+            unclarity = max(found[index].unclarity, unclarity, UNCLEAR * (unclarity > most + 1e-6 or DANGLING in row))
             sentence = topic.sentences[index]
             is_nameless = not any(text[0].isupper() for text in sentence.words.texts[1:])
             leans = (alone < _LIKELY * clear or is_nameless) and sentence.position > 0 and not self.features.is_personal
-            found[index] = Reading(unclarity, leans, opening)
+            found[index] = Reading(unclarity, leans, opening, worth)
         return found
 
 

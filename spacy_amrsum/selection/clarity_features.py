@@ -6,6 +6,7 @@ Most features need no parser, so the same network serves the methods that have n
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -22,6 +23,8 @@ from spacy_amrsum.text.dates import WEEKDAYS
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import quotations
 
+DANGLING = "dangling pronoun"
+"""The one feature that rules a sentence out by itself."""
 _SAMPLED_SOURCES = 50
 _KEY_WORDS = 6
 _PERSONAL = frozenset(["I", "i", "my", "My"])
@@ -73,6 +76,7 @@ class ClarityFeatures:
             f"position {min(sentence.position, 3)}",
             *(f"{'quoted' if word in spoken else 'has'} {forms[word]}" for word in range(start, len(forms))),
             *_pronouns(forms, spoken),
+            *[DANGLING] * self._has_dangling_pronoun(forms, spoken),
             *(self._of_syntax(parsed, named, stems) if parsed else ["unparsed"]),
         ]
         features = dict.fromkeys(labels, 1.0) | self._of_place(index, {stems[word] for word in content})
@@ -91,6 +95,15 @@ class ClarityFeatures:
             [w for w in content if w not in names],
         ]
         return features, np.concatenate([vectors[own].sum(0) / max(len(own), 1) ** 0.5 for own in groups])
+
+    def _has_dangling_pronoun(self, forms: list[str], spoken: Collection[int]) -> bool:
+        """A "he" before any noun, or an "I" or "we" that could be the writer of any of the sources."""
+        plain = [form for word, form in enumerate(forms) if word not in spoken]
+        opening = set(takewhile(lambda form: form not in ("Name", "Word", "word", "ACRONYM"), plain))
+        if not opening.isdisjoint(["he", "she"] if self.is_personal else ["he", "she", "they"]):
+            return True
+        is_one_of_many = len(self.topic.sources) > 1 and not self.is_personal
+        return is_one_of_many and not {"i", "my", "me", "we", "our"}.isdisjoint(plain)
 
     def _form(self, text: str, word: int) -> str:
         lower = text.lower().replace("’", "'")

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from statistics import median
 
+import numpy as np
+
 from spacy_amrsum.facts.figures import Figures
 from spacy_amrsum.facts.survey import Survey
+from spacy_amrsum.salience.phrases import Floats
 from spacy_amrsum.selection.candidates import Candidate
 from spacy_amrsum.selection.conflicts import conflicts, quantities_of
 from spacy_amrsum.selection.decoders import Option
@@ -13,6 +16,8 @@ from spacy_amrsum.selection.variants import Variants
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.text.marks import UNCLEAR, UNSAFE, unclarity_of_marks
 
+_WORTH_POWER = 0.5
+_USUAL_LENGTH = 25
 _WORD_PRICE = 0.6
 """With a budget in sentences, a sentence's word must earn this share of what the median sentence's words do."""
 
@@ -73,12 +78,22 @@ class Problem:
         densities = [value / own.length for value, own in zip(values, candidates, strict=True)]
         price = _WORD_PRICE * median(densities) if self.in_sentences and candidates else 0.0
         rivals = conflicts(self.survey, self.objective.facts, candidates)
+        at_stake = self._at_stake(concepts).tolist()
         options = []
-        for candidate, own, value, numbers in zip(candidates, concepts, values, rivals, strict=True):
+        for candidate, own, numbers in zip(candidates, concepts, rivals, strict=True):
             # What a reader cannot follow, or an edit has spoilt, is lost.
-            loss = 1 - (1 - candidate.reading.unclarity) * candidate.safety
-            penalty = loss * value + price * lengths[candidate.sentence]
+            loss = 1 - (1 - candidate.reading.unclarity) * candidate.safety * candidate.reading.worth**_WORTH_POWER
+            penalty = loss * sum([at_stake[concept] for concept in own]) + price * lengths[candidate.sentence]
             options.append(
                 Option(candidate.sentence, 1 if self.in_sentences else candidate.length, own, penalty, numbers)
             )
         return options
+
+    def _at_stake(self, concepts: Sequence[set[int]]) -> Floats:
+        """Each concept's weight, times the chance that no other sentence of the summary would have it anyway."""
+        held = {(own.sentence, n) for own, numbers in zip(self.candidates, concepts, strict=True) for n in numbers}
+        holders = np.bincount(np.array([concept for _, concept in held], dtype=np.int64), minlength=len(self.weights))
+        shares = (holders - 1).clip(min=0) / max(len({own.sentence for own in self.candidates}), 1)
+        others = (self.limit if self.in_sentences else self.limit / _USUAL_LENGTH) - 1
+        stakes: Floats = self.weights * (1 - shares) ** max(others, 0)
+        return stakes

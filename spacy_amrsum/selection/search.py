@@ -110,7 +110,8 @@ class Search:
         return options
 
     def _unprepared(self, choice: Sequence[int]) -> set[int]:
-        found = {own.sentence for own in unprepared(self._arranged(choice), self.problem.survey.stories)}
+        stories, has_query = self.problem.survey.stories, self.problem.objective.has_query
+        found = {own.sentence for own in unprepared(self._arranged(choice), stories, has_query)}
         return {place for place in choice if self.problem.candidates[place].sentence in found}
 
     def _like(self, places: set[int]) -> set[int]:

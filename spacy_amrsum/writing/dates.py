@@ -13,7 +13,7 @@ def without_known_years(edit_sets: Iterable[tuple[Edit, ...]]) -> Iterator[tuple
         shorter = []
         for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
             if not isinstance(edit, Drop) and (year := dict(edit.attributes).get("year")):
-                if year == known and edit.text[-3:] == (",", year, ","):
+                if year == known and edit.text[1:][-3:] == (",", year, ","):
                     # A date that opens its sentence still needs the comma after it.
                     edit = replace(edit, text=edit.text[: -2 if edit.end == 0 else -3])
                 known = year
