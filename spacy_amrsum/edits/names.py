@@ -79,8 +79,8 @@ def full_names(sentence: Parsed, entities: Entities) -> Iterator[Rename]:
 
 
 def _is_there_already(sentence: Parsed, mention: Mention, full: Mention) -> bool:
-    """The parser can miss a given name that is also a word, as in "Will Arden"."""
-    return sentence.lowers[mention.start - 1] in full.text.lower().split() and mention.start > 0
+    """The parser can miss a given name that is also a word, as in "Will Arden", or split "Arden, Kell and Co."."""
+    return not set(full.text.lower().split()).isdisjoint(sentence.lowers[max(mention.start - 3, 0) : mention.start])
 
 
 def _spelled_out(sentence: Parsed, mention: Mention, full: Mention) -> Iterator[Rename]:

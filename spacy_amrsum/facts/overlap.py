@@ -9,7 +9,7 @@ from scipy import sparse
 from spacy_amrsum.salience.embeddings import vectors_of_keys
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
 
-_BLOCK_PAIRS, _BLOCK_CELLS = 5000, 4_000_000
+_BLOCK_PAIRS, _BLOCK_CELLS = 1000, 4_000_000
 """Large topics are compared a block at a time, which bounds the memory."""
 
 

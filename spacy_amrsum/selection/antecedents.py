@@ -84,16 +84,16 @@ def _size(edit: Rename | Graft) -> int:
     return sum(end - start for _, start, end in excerpts(edit.text))
 
 
-def unprepared(candidates: Sequence[Candidate], stories: Stories, has_query: bool = False) -> Iterator[Candidate]:
+def unprepared(candidates: Sequence[Candidate], stories: Stories, knows_the_story: bool = False) -> Iterator[Candidate]:
     """Those that a reader could not follow in this order. Each of them is taken to be left out.
 
-    A reader with a query already knows what the story is.
+    To one who `knows_the_story`, as a reader with a query does, the first sentence may lean on it.
     """
     holders: dict[int, list[int]] = defaultdict(list)
     last: int | None = None
     for candidate in candidates:
         index = candidate.sentence
-        if _is_prepared(candidate, index if has_query and last is None else last, holders, stories):
+        if _is_prepared(candidate, index if knows_the_story and last is None else last, holders, stories):
             last = index
             for own in {stories.phrases.words_of(sentence)[word] for sentence, word in candidate.said}:
                 holders[own].append(index)

@@ -60,8 +60,11 @@ class Clarity:
             unclarity = max(found[index].unclarity, unclarity, UNCLEAR * (unclarity > most + 1e-6 or DANGLING in row))
             sentence = topic.sentences[index]
             is_nameless = not any(text[0].isupper() for text in sentence.words.texts[1:])
-            leans = (alone < _LIKELY * clear or is_nameless) and sentence.position > 0 and not self.features.is_personal
-            found[index] = Reading(unclarity, leans, opening, worth)
+            leans = (alone < _LIKELY * clear or is_nameless) and sentence.position > 0
+            # People's own accounts, such as reviews, have no main event.
+            found[index] = (
+                Reading(unclarity) if self.features.is_personal else Reading(unclarity, leans, opening, worth)
+            )
         return found
 
 

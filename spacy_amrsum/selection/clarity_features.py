@@ -102,6 +102,9 @@ class ClarityFeatures:
         opening = set(takewhile(lambda form: form not in ("Name", "Word", "word", "ACRONYM"), plain))
         if not opening.isdisjoint(["he", "she"] if self.is_personal else ["he", "she", "they"]):
             return True
+        # "It is clear that" needs no antecedent, and "It recommended repairs" does.
+        if plain[:1] == ["it"] and plain[1:2] in (["word"], ["said"]) and not self.is_personal:
+            return True
         is_one_of_many = len(self.topic.sources) > 1 and not self.is_personal
         return is_one_of_many and not {"i", "my", "me", "we", "our"}.isdisjoint(plain)
 

@@ -1,6 +1,7 @@
 """A topic's candidates as a decoder's options: each with its cost, concepts, penalty and conflicts."""
 
 from collections.abc import Sequence
+from math import sqrt
 from statistics import median
 
 import numpy as np
@@ -16,8 +17,8 @@ from spacy_amrsum.selection.variants import Variants
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.text.marks import UNCLEAR, UNSAFE, unclarity_of_marks
 
-_WORTH_POWER = 0.5
 _USUAL_LENGTH = 25
+"""The words of a news sentence."""
 _WORD_PRICE = 0.6
 """With a budget in sentences, a sentence's word must earn this share of what the median sentence's words do."""
 
@@ -82,7 +83,9 @@ class Problem:
         options = []
         for candidate, own, numbers in zip(candidates, concepts, rivals, strict=True):
             # What a reader cannot follow, or an edit has spoilt, is lost.
-            loss = 1 - (1 - candidate.reading.unclarity) * candidate.safety * candidate.reading.worth**_WORTH_POWER
+            # The concepts' weights show much of a sentence's worth already, so it counts only by its root.
+            worth = 1.0 if self.objective.has_query else sqrt(candidate.reading.worth)
+            loss = 1 - (1 - candidate.reading.unclarity) * candidate.safety * worth
             penalty = loss * sum([at_stake[concept] for concept in own]) + price * lengths[candidate.sentence]
             options.append(
                 Option(candidate.sentence, 1 if self.in_sentences else candidate.length, own, penalty, numbers)

@@ -49,28 +49,34 @@ class Search:
     def __init__(self, problem: Problem, arrange: Arrange) -> None:
         self.problem, self.arrange = problem, arrange
         self._openers: set[int] = set()
+        self._knows_the_story = problem.objective.has_query
 
     def best(self, decoder: CoverageDecoder) -> list[int]:
-        """Decode, bar the candidates that a reader would not be prepared for, and decode again."""
         problem = self.problem
-        clear = [place for place in range(len(problem.options)) if problem.is_clear(place)]
-        if not clear:
-            return self._least_unclear()
+        clear = [place for place, own in enumerate(problem.options) if problem.is_clear(place)]
         fitting = [place for place in clear if problem.options[place].cost <= problem.limit]
-        # One source is told in its own order, and a query asks for something other than the main event.
-        if len(problem.topic.sources) > 1 and not problem.objective.has_query:
+        # A query asks for something other than the main event.
+        if not problem.objective.has_query:
             self._openers = problem.add_openers(openers(problem.candidates, fitting, problem.words))
-        clear = sorted(self._openers) + clear  # a beam that met them last would have no room left for one
+        # Where no sentence can open by itself, such as in a list, one that leans has to.
+        self._knows_the_story |= all(
+            problem.candidates[p].reading.leans or problem.candidates[p].needs for p in fitting
+        )
+        # A beam that met the openers last would have no room left for one.
+        return self._followable_choice(decoder, sorted(self._openers) + clear) or self._least_unclear()
+
+    def _followable_choice(self, decoder: CoverageDecoder, among: Sequence[int]) -> list[int]:
+        """Decode, bar the candidates that a reader would not be prepared for, and decode again."""
         options, barred = self._with_opening(), set[int]()
         choice: list[int] = []
         for _ in range(_REPAIRS):
-            choice = next(self._solutions(decoder, options, [place for place in clear if place not in barred]), [])
+            choice = next(self._solutions(decoder, options, [place for place in among if place not in barred]), [])
             if not (unclear := self._unprepared(choice)):
                 break
             barred |= self._like(unclear)
         barred |= self._openers
         while True:
-            choice = filled(problem, [place for place in choice if place not in unclear], barred)
+            choice = filled(self.problem, [place for place in choice if place not in unclear], barred)
             if not (unclear := self._unprepared(choice)):
                 return choice
             barred |= self._like(unclear)
@@ -96,10 +102,10 @@ class Search:
         return [chosen[c.sentence]._replace(score=share) for c, share in zip(arranged, shares, strict=True)]
 
     def _least_unclear(self) -> list[int]:
-        """Where no sentence at all is clear, such as in a list of headings, the first that cannot mislead."""
-        problem = self.problem
+        """Where no sentence is clear enough, such as among headings, the clearest that fits and cannot mislead."""
+        problem, candidates = self.problem, self.problem.candidates
         places = (p for p, own in enumerate(problem.options) if problem.is_safe[p] and own.cost <= problem.limit)
-        return sorted(places, key=lambda place: problem.candidates[place].sentence)[:1]
+        return sorted(places, key=lambda p: (candidates[p].reading.unclarity, candidates[p].sentence))[:1]
 
     def _with_opening(self) -> list[Option]:
         """Exactly one opener is chosen, by what it covers and by its chance of telling the main event."""
@@ -110,8 +116,8 @@ class Search:
         return options
 
     def _unprepared(self, choice: Sequence[int]) -> set[int]:
-        stories, has_query = self.problem.survey.stories, self.problem.objective.has_query
-        found = {own.sentence for own in unprepared(self._arranged(choice), stories, has_query)}
+        unclear = unprepared(self._arranged(choice), self.problem.survey.stories, self._knows_the_story)
+        found = {own.sentence for own in unclear}
         return {place for place in choice if self.problem.candidates[place].sentence in found}
 
     def _like(self, places: set[int]) -> set[int]:

@@ -24,8 +24,9 @@ _SCHEDULES = {
     "mentions": Schedule(networks=3, steps=4000, vector_dropout=0.6),
     "repeats": Schedule(networks=3, width=16, steps=2000),
     "measures": Schedule(networks=3, steps=5000, vector_dropout=0.4),
-    "clarity": Schedule(steps=700, feature_dropout=0.2, weight_decay=1.5),
+    "clarity": Schedule(steps=2500, feature_dropout=0.2, weight_decay=0.5),
 }
+_MOST_WORTH = 3
 _USUAL_PAIRS = 400
 """A topic with more pairs than this counts for no more, or a few topics full of figures would drown the rest."""
 
@@ -44,11 +45,14 @@ def fit_facts(output: Path, labels: Path, corpora: list[Path], steps: int = 0) -
         _add_sentences(rows["clarity"], state, parsed, own, is_held_out(name))
     for name, state, own in LabelledCorpus(corpora, labels / "quantities.jsonl"):
         _add_quantities(rows["measures"], state, own, is_held_out(name))
+    rated = LabelledCorpus(corpora, labels / "sentences.jsonl")
+    for name, state, own in rated:
+        _add_sentences(rows["clarity"], state, rated.parsed(state.topic, own["sentences"]), own, is_held_out(name))
     for name, schedule in _SCHEDULES.items():
         schedule = replace(schedule, steps=steps or schedule.steps)
         classifier, table, targets = rows[name].fit(schedule, with_held_out=False)
         chances = classifier(table)
-        scores = {f"auc {n}": ranking_quality(chances[:, n], targets[:, n]) for n in range(targets.shape[1])}
+        scores = {f"auc {n}": ranking_quality(chances[:, n], targets[:, n]) for n in range(targets.shape[1])[:3]}
         save(rows[name].fit(schedule, with_held_out=True)[0], output / f"{name}.safetensors", scores)
 
 
@@ -98,9 +102,13 @@ def _add_quantities(rows: Rows, state: State, labels: Labels, held: bool) -> Non
 
 def _add_sentences(rows: Rows, state: State, parsed: dict[int, Parsed], labels: Labels, held: bool) -> None:
     features = ClarityFeatures(state.survey.stories, find_facts(state.phrases, parsed.values()))
-    found = [(at[0], letter) for *place, letter in labels["sentences"] if (at := word_at(state.topic, place))]
+    found = [(at[0], own[2:]) for own in labels["sentences"] if (at := word_at(state.topic, own))]
     # Each sentence is seen with its parse and without, as the methods see it.
-    seen = [(features(index, own), letter) for index, letter in found for own in (parsed[index], None)]
+    seen = [(features(index, own), marks) for index, marks in found for own in (parsed[index], None)]
     if seen:
         table = Table.of_rows([row for (row, _), _ in seen], np.array([vectors for (_, vectors), _ in seen]))
-        rows.add(table, [(letter != "U", letter in "OA", letter == "O") for _, letter in seen], held)
+        # Only some sentences have a worth after their letter.
+        targets = [
+            (letter != "U", letter in "OA", letter == "O", sum(worth) / _MOST_WORTH) for _, (letter, *worth) in seen
+        ]
+        rows.add(table, targets, held, [(1, 1, 1, len(worth)) for _, (_, *worth) in seen])
