@@ -23,6 +23,8 @@ _BOUNDS: dict[tuple[str, ...], Bound] = {
     for phrase in phrases.split("|")
 }
 _CURRENCIES = frozenset(["$", "£", "€", "¥", "us$"])
+_UNITS_OF_TIME = frozenset("minute hour day week month year decade".split())
+_DISTANCES_IN_TIME = frozenset("ago after before earlier later".split())
 YEAR = re.compile(r"(?:1[789]|20)\d\d")
 _ROUNDING = 0.1
 """How far "about 60" may be from the true figure, as a share of it. Chosen by judgment."""
@@ -83,8 +85,10 @@ def is_revised(texts: Sequence[str], quantity: Quantity) -> bool:
 
 
 def _is_no_amount(texts: Sequence[str], lowers: Sequence[str], start: int, end: int) -> bool:
-    """Dates, ages, "Flight 800", "Boeing 737-300" and the "one" of "one of them" measure nothing."""
+    """Dates, "two years ago", ages, "Flight 800", "Boeing 737-300" and the "one" of "one of them" measure nothing."""
     before, after = lowers[start - 1] if start else "", lowers[end] if end < len(lowers) else ""
+    if not _DISTANCES_IN_TIME.isdisjoint(lowers[end + 1 : end + 2]) and after.rstrip("s") in _UNITS_OF_TIME:
+        return True
     is_date = bool(YEAR.fullmatch(lowers[start]) and before not in _CURRENCIES) or any(
         lowers[word] in MONTHS and texts[word][0].isupper() for word in (start - 1, end) if 0 <= word < len(lowers)
     )

@@ -24,7 +24,8 @@ _MANY_SOURCES = 4
 def needs_of(index: int, edits: Sequence[Edit], entities: Entities, features: ClarityFeatures) -> Iterator[int]:
     """The stems that an earlier sentence must have: of subjects like "the company", and of names that mean nothing."""
     sentence, dropped = entities.parsed[index], dropped_words(edits)
-    stems, is_lead = features.phrases.words_of(index), sentence.sentence.position == 0
+    stems, position = features.phrases.words_of(index), sentence.sentence.position
+    is_lead = position == 0 or (position == 1 and not features.topic.sentences[index - 1].complete)  # under a heading
     if features.is_personal:
         return
     if len(features.topic.sources) > 1:

@@ -19,7 +19,8 @@ from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.selection.clarity_features import DANGLING, ClarityFeatures
 from spacy_amrsum.text.marks import UNCLEAR, UNSAFE, unclarity_of_marks
 
-_MOST_UNCLARITY = 0.4
+_MOST_UNCLARITY = 0.7
+"""Up to this, a sentence only loses that share of its weight."""
 _LIKELY = 0.5
 
 

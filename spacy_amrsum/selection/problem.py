@@ -68,7 +68,8 @@ class Problem:
 
     def is_prose(self, place: int) -> bool:
         """Whether the candidate is a whole sentence, and no heading, question or line in capitals."""
-        return unclarity_of_marks(self.topic, self.candidates[place].sentence) < UNCLEAR
+        index = self.candidates[place].sentence
+        return self.topic.sentences[index].complete and unclarity_of_marks(self.topic, index) < UNCLEAR
 
     def _options(self) -> list[Option]:
         candidates, weights = self.candidates, self.weights.tolist()

@@ -41,9 +41,9 @@ def test_the_order_is_the_realizers_own(doc, realized_after):
 def test_nodes_that_are_taken_out_lose_their_words(nlp, realized_after):
     def without_the_description(state):
         (graph,), (source,) = state.summary_graphs, state.source_graphs
-        kept = [node for node in graph.nodes if not 3 <= source.nodes[node].origins[0].start < 8]
+        kept = [node for node in graph.nodes if source.nodes[node].origins[0].start != 4]
         return [graph._replace(nodes=kept)]
 
-    doc = nlp("Mayor Maria Kell, a former engineer, declared a state of emergency.")
-    assert "engineer" in doc._.summary.text
+    doc = nlp("Mayor Maria Kell, 45, declared a state of emergency.")
+    assert "45" in doc._.summary.text
     assert realized_after(doc, without_the_description) == ["Mayor Maria Kell declared a state of emergency."]
