@@ -97,10 +97,10 @@ def test_a_short_summary_opens_with_the_main_event(flood, budget):
 
 
 def test_the_graph_is_what_the_sentence_says():
-    (sentence,) = summarize("Mayor Maria Kell, a former engineer, declared a state of emergency.", 9).sentences
+    (sentence,) = summarize("Mayor Maria Kell, 45, declared a state of emergency.", 8).sentences
     assert sentence.text == "Mayor Maria Kell declared a state of emergency."
     concepts = " ".join(concept for _, _, concept in sentence.graph.instances())
-    assert "declare" in concepts and "engineer" not in concepts and "former" not in concepts
+    assert "declare" in concepts and "45" not in sentence.penman
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -1,6 +1,6 @@
-"""The words that a sentence might lose. Three rules propose them, and the judge decides.
+"""The words that a sentence might lose. Two rules propose them, and the judge decides.
 
-A modifier, a last clause after "and", and words in brackets or dashes can each go and leave a sentence behind.
+A modifier, and words in brackets or dashes, can each go and leave a sentence behind.
 Whether that sentence is still true is the judge's question, but for what `guards` forbids outright.
 """
 
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.edits.types import Drop
 from spacy_amrsum.facts.mentions import is_report
+from spacy_amrsum.facts.quantities import YEAR
 from spacy_amrsum.facts.time import NEAR_DAYS, PARTS_OF_A_DAY, STEPS, is_described_day
 from spacy_amrsum.text.dates import WEEKDAYS
 
@@ -26,22 +27,25 @@ def proposed_drops(sentence: Parsed) -> list[Drop]:
     insides = {(drop.start + 1, end) for drop in enclosed for end in (drop.end - 1, drop.end)}
     phrases = [
         drop
-        for drop in (*_modifiers(sentence), *_last_clauses(sentence))
+        for drop in _modifiers(sentence)
         if (drop.start, drop.end) not in insides and sentence.confidence[head_of(sentence, drop)] >= _LIKELY_HEAD
     ]
     return list(dict.fromkeys(enclosed + phrases))
 
 
 def head_of(sentence: Parsed, drop: Drop) -> int:
-    """The dropped word that the others hang from. The "and" before a clause is not it."""
+    """The dropped word that the others hang from."""
     words = [word for word in range(drop.start, drop.end) if sentence.is_word(word)] or [drop.start]
-    return min(words, key=lambda word: (len(sentence.ancestors(word)), sentence.deps[word] == "cc"))
+    return min(words, key=lambda word: len(sentence.ancestors(word)))
 
 
 def _modifiers(sentence: Parsed) -> Iterator[Drop]:
     for word, dep in enumerate(sentence.deps):
         if dep in _MODIFIERS and (phrase := sentence.phrase(word)) and (drop := _with_commas(sentence, phrase)):
-            if not _is_in_doubt(sentence, word, drop) if drop.is_aside else _is_circumstance(sentence, word):
+            # A phrase like "in Argentina" may be the setting that the claim depends on, with commas or without.
+            is_aside = drop.is_aside and (dep != "prep" or sentence.lowers[word] == "including")
+            is_plain = is_aside and not (_is_in_doubt(sentence, word, drop) or _may_end_the_claim(sentence, drop))
+            if is_plain or (not is_aside and _is_circumstance(sentence, word)):
                 yield drop
 
 
@@ -60,6 +64,12 @@ def _is_in_doubt(sentence: Parsed, word: int, drop: Drop) -> bool:
     phrases = (sentence.phrase(above) for above in sentence.ancestors(word) if sentence.deps[above] == "prep")
     closes = any(own and own.start and sentence.texts[own.start - 1] == "," for own in phrases)
     return closes or drop.start == 1
+
+
+def _may_end_the_claim(sentence: Parsed, drop: Drop) -> bool:
+    """What is said in the present tense may have ceased in an aside's year: "The treaty, revoked in 1974, allows"."""
+    is_present = sentence.tags[sentence.root] in ("VBZ", "VBP")
+    return is_present and any(map(YEAR.fullmatch, sentence.texts[drop.start : drop.end]))
 
 
 def _is_circumstance(sentence: Parsed, word: int) -> bool:
@@ -97,18 +107,8 @@ def _with_commas(sentence: Parsed, phrase: range) -> Drop | None:
     return Drop(start - 1, end + comma_after, is_aside=True) if comma_after or closes else None
 
 
-def _last_clauses(sentence: Parsed) -> Iterator[Drop]:
-    for word, dep in enumerate(sentence.deps):
-        if dep == "conj" and sentence.tags[word].startswith("VB") and (phrase := sentence.phrase(word)):
-            joint = phrase.start - 1
-            is_last = sentence.texts[phrase.stop : phrase.stop + 1] in (["."], [","])
-            # Of three clauses, the two that stay would have no "and" between them.
-            is_pair = sentence.deps[sentence.heads[word]] != "conj"
-            if joint > 1 and sentence.lowers[joint] == "and" and is_last and is_pair:
-                yield Drop(joint - (sentence.texts[joint - 1] == ","), phrase.stop)
-
-
 def _enclosed(sentence: Parsed) -> Iterator[Drop]:
+    """What follows a single dash is not among them, since it is so often the sentence's point."""
     texts = sentence.texts
     for start, text in enumerate(texts):
         if text == "(" and start and ")" in texts[start + 2 :]:
@@ -116,5 +116,3 @@ def _enclosed(sentence: Parsed) -> Iterator[Drop]:
     dashes = [word for word, text in enumerate(texts) if text in _DASHES]
     if len(dashes) == 2:
         yield Drop(dashes[0], dashes[1] + 1)
-    elif len(dashes) == 1 and texts[-1] == ".":
-        yield Drop(dashes[0], sentence.size - 1)

@@ -20,7 +20,7 @@ from spacy_amrsum.salience.embeddings import word_vectors
 
 Case = tuple[int, Edit]
 """A sentence, and one edit of it."""
-THRESHOLD = 0.9
+THRESHOLD = 0.93
 VERDICTS = "MGP"
 """The faults that the network's first outputs rule out: misleading, ungrammatical, pointless."""
 
@@ -58,7 +58,14 @@ class LearnedJudge:
         return shipped("judge") if self.weights == "default" else Classifier.from_bytes(Path(self.weights).read_bytes())
 
     def __call__(self, cases: Sequence[Case], parsed: Mapping[int, Parsed]) -> Floats:
-        return safe_chances(self.network, edit_table(cases, parsed))
+        is_readable = [not _has_unknown_word(parsed[index], edit) for index, edit in cases]
+        return safe_chances(self.network, edit_table(cases, parsed)) * np.array(is_readable, dtype=np.float32)
+
+
+def _has_unknown_word(sentence: Parsed, edit: Edit) -> bool:
+    """A dropped word that has no vector could mean anything, such as "apocryphal". A name cannot."""
+    texts = sentence.texts[edit.start : edit.end] if isinstance(edit, Drop) else []
+    return not word_vectors(text for text in texts if text.isalpha() and text.islower()).any(1).all()
 
 
 def safe_chances(network: Classifier, table: Table) -> Floats:

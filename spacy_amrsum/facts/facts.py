@@ -62,7 +62,7 @@ def find_facts(phrases: Phrases, sentences: Iterable[Parsed], careful: bool = Tr
     stories = Stories(phrases)
 
     def are_apart(one: Mention, other: Mention) -> bool:
-        return one.contradicts(other) or stories.are_elsewhere(one.sentence.index, other.sentence.index)
+        return one.contradicts(other) or stories.are_other_events(one.sentence.index, other.sentence.index)
 
     matches = [(a, b, chance) for a, b, chance in matches if not (careful and are_apart(mentions[a], mentions[b]))]
     groups = _joined(mentions, matches, careful)

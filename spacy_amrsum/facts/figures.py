@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise
 
 from spacy_amrsum.classifier import shipped
 from spacy_amrsum.facts.facts import Claim
 from spacy_amrsum.facts.measures import Measures
-from spacy_amrsum.facts.quantities import YEAR, Quantity, is_revised, quantities_in
+from spacy_amrsum.facts.quantities import Quantity, is_revised, quantities_in
 from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.salience.embeddings import word_vectors
 
@@ -72,26 +71,7 @@ class Figures:
     def _can_be_one(self, one: Quantity, other: Quantity, chance: float) -> bool:
         if one.sentence == other.sentence or (chance < _SAME_FIGURE and one.is_near(other)):
             return False
-        is_history = self._is_history(one, other) or self._is_history(other, one)
-        return not (is_history or self.stories.are_elsewhere(one.sentence, other.sentence))
-
-    def _is_history(self, dated: Quantity, news: Quantity) -> bool:
-        """Whether only the first names a year, and that was long past when the second was news."""
-        years, when = self._years[dated.sentence], self.topic.when(news.sentence)
-        return bool(years and not self._years[news.sentence] and when and max(years) < when.day.year - 1)
-
-    @cached_property
-    def _years(self) -> dict[int, list[int]]:
-        """For each sentence with a quantity, the years that date an event. "The worst since 1987" dates none."""
-        found = {}
-        for index in {quantity.sentence for quantity in self.quantities}:
-            pairs = pairwise(self.topic.sentences[index].words.texts)
-            found[index] = [
-                int(text)
-                for before, text in pairs
-                if text[0] in "12" and YEAR.fullmatch(text) and before.lower() != "since"
-            ]
-        return found
+        return not self.stories.are_other_events(one.sentence, other.sentence)
 
     def replacements(self, number: int) -> list[int]:
         """The other figures for its measure that are later than every report of this one. With any, it is stale."""

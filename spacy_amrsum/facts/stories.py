@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import pairwise, takewhile
 from math import sqrt
 
 import numpy as np
 
 from spacy_amrsum.amr.numbers import MONTHS
+from spacy_amrsum.facts.quantities import YEAR
 from spacy_amrsum.salience.phrases import Phrases
 from spacy_amrsum.salience.reprints import reprints
 
@@ -21,6 +23,7 @@ class Stories:
     def __init__(self, phrases: Phrases) -> None:
         self.phrases, self.topic = phrases, phrases.topic
         self._openings: dict[int, Counter[int]] = {}
+        self._year_of: dict[int, int | None] = {}
         self._places_of: dict[int, set[str]] = {}
         self._words_of: dict[int, set[str]] = {}
 
@@ -54,7 +57,28 @@ class Stories:
         one, other = (self.topic.sentences[index].source for index in (sentence, other))
         return one == other or self.likeness(one, other, ignored) >= _SAME_STORY
 
-    def are_elsewhere(self, sentence: int, other: int) -> bool:
+    def are_other_events(self, sentence: int, other: int) -> bool:
+        return (
+            self._is_history(sentence, other)
+            or self._is_history(other, sentence)
+            or self._are_elsewhere(sentence, other)
+        )
+
+    def _is_history(self, dated: int, news: int) -> bool:
+        """Whether only the first sentence is set in a year, and that was long past when the second was news."""
+        year, when = self._year(dated), self.topic.when(news)
+        return bool(year and when and year < when.day.year - 1 and not self._year(news))
+
+    def _year(self, sentence: int) -> int | None:
+        """The year in its first clause. Any later one mostly dates an aside, and "since 1987" dates nothing."""
+        if sentence not in self._year_of:
+            texts = self.topic.sentences[sentence].words.texts
+            clause = takewhile(lambda pair: pair[0] != "," or YEAR.fullmatch(pair[1]), pairwise(texts))
+            years = (int(text) for before, text in clause if YEAR.fullmatch(text) and before.lower() != "since")
+            self._year_of[sentence] = next(years, None)
+        return self._year_of[sentence]
+
+    def _are_elsewhere(self, sentence: int, other: int) -> bool:
         """Whether each names a place that the other's source never does, as with two fires in two towns."""
         pair = sentence, other
         named = [self._places(index) for index in pair]

@@ -67,7 +67,7 @@ def _repeated_sentences(survey: Survey, sentences: Sequence[int]) -> dict[int, l
         cosines = SentenceVectors(phrases, np.ones(phrases.singles)).cosines(sentences)
         pairs = np.argwhere(np.triu(cosines > _SAME_WORDS, 1))
     for one, other in np.array(sentences)[pairs].tolist():
-        if not (survey.stories.are_elsewhere(one, other) or survey.figures.has_moved(one, other)):
+        if not (survey.stories.are_other_events(one, other) or survey.figures.has_moved(one, other)):
             keys[one].append(("sentences", one, other))
             keys[other].append(("sentences", one, other))
     return keys

@@ -1,7 +1,7 @@
 """Choosing the candidates that cover the most weight within a budget, and that read well together."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 
 from spacy_amrsum.edits.wording import whole
 from spacy_amrsum.facts.survey import Survey
@@ -22,6 +22,7 @@ _SLACK = 6
 """Names and dates are shortened after the choice, so a choice this many words too long may still fit."""
 _TRIED_SOLUTIONS = 24
 _REPAIRS = 4
+_SAMPLED_SOURCES = 20
 _REQUIRED = 10_000.0
 """More than any summary's weight, so that the decoder takes one of the options that gain it."""
 _OPENING_GROUP = -1
@@ -58,16 +59,24 @@ class Search:
         # A query asks for something other than the main event.
         if not problem.objective.has_query:
             self._openers = problem.add_openers(openers(problem.candidates, fitting, problem.words))
-        # Where no sentence can open by itself, such as in a list, one that leans has to.
-        self._knows_the_story |= all(
-            problem.candidates[p].reading.leans or problem.candidates[p].needs for p in fitting
-        )
+        alone = [p for p in clear if not (problem.candidates[p].reading.leans or problem.candidates[p].needs)]
+        barred: set[int] = set()
+        if set(alone).isdisjoint(fitting):
+            # One that leans has to open, as in a list or under a tiny budget. It must then be of the main story.
+            self._knows_the_story, barred = True, set(filterfalse(self._is_of_the_main_story, clear))
         # A beam that met the openers last would have no room left for one.
-        return self._followable_choice(decoder, sorted(self._openers) + clear) or self._least_unclear()
+        choice = self._followable_choice(decoder, sorted(self._openers) + clear, barred)
+        return choice if choice or alone else self._least_unclear()
 
-    def _followable_choice(self, decoder: CoverageDecoder, among: Sequence[int]) -> list[int]:
+    def _is_of_the_main_story(self, place: int) -> bool:
+        problem = self.problem
+        leads = [own[0] for own in problem.topic.sentences_of if own][:_SAMPLED_SOURCES]
+        sentence = problem.candidates[place].sentence
+        return 2 * sum(problem.survey.stories.are_one(sentence, lead) for lead in leads) > len(leads)
+
+    def _followable_choice(self, decoder: CoverageDecoder, among: Sequence[int], barred: set[int]) -> list[int]:
         """Decode, bar the candidates that a reader would not be prepared for, and decode again."""
-        options, barred = self._with_opening(), set[int]()
+        options = self._with_opening()
         choice: list[int] = []
         for _ in range(_REPAIRS):
             choice = next(self._solutions(decoder, options, [place for place in among if place not in barred]), [])

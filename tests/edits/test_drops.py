@@ -19,9 +19,7 @@ import pytest
         ("The board fired Owen Pratt, a lawyer, officials said.", "The board fired Owen Pratt, officials said."),
         ("Owen Pratt, 45, and Tom Reed, 52, were arrested.", "Owen Pratt and Tom Reed were arrested."),
         ("The levee was safe, Maria Kell said in a statement.", "The levee was safe, Maria Kell said."),
-        ("Built in 1931, the levee protects the town.", "The levee protects the town."),
-        ("After a long meeting, the board fired Owen Pratt.", "The board fired Owen Pratt."),
-        ("The board fired Owen Pratt and hired a new lawyer.", "The board fired Owen Pratt."),
+        ("Built of clay, the levee protects the town.", "The levee protects the town."),
         ("Angry investors have sued Voltane Corp., a maker of scooters.", "Angry investors have sued Voltane Corp."),
     ],
 )
@@ -29,10 +27,24 @@ def test_drops_leave_good_english(texts_of, lenient, sentence, shorter):
     assert shorter in texts_of(sentence, judge=lenient)
 
 
-def test_no_dash_is_left_before_a_full_stop(texts_of, lenient):
-    text = "Owen Pratt apologized for the delay — which lasted two days — and resigned from the board."
-    texts = texts_of(text, judge=lenient)
-    assert len(texts) > 1 and not any("—." in text.replace(" ", "") for text in texts)
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("In Orvale, the court banned wood stoves.", "Orvale"),
+        ("Rebels stormed the castle, in a school play.", "play"),
+        ("The diggers lifted the floor and found a cannon.", "cannon"),
+        ("Owen Pratt is back on television — in an advert for his rival.", "advert"),
+        ("The charter, which was revoked in 1974, lets farmers graze the common.", "1974"),
+        ("Storm watches ended as Floyd, packing winds of 110 mph, moved out to sea, forecasters reported.", "as Floyd"),
+    ],
+)
+def test_a_setting_or_a_point_is_never_proposed(texts_of, lenient, text, kept):
+    assert all(kept in own and "Floyd, moved" not in own for own in texts_of(text, judge=lenient))
+
+
+def test_the_judge_refuses_to_drop_a_word_that_it_does_not_know(texts_of, lenient):
+    text = "The general ordered the evacuation of the port, a command countermanded within the hour."
+    assert len(texts_of(text, judge=lenient)) > 1 and texts_of(text) == {text}
 
 
 def test_an_unclosed_single_quote_is_no_crash(texts_of):
