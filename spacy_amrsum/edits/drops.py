@@ -50,20 +50,26 @@ def _modifiers(sentence: Parsed) -> Iterator[Drop]:
 
 
 def _is_in_doubt(sentence: Parsed, word: int, drop: Drop) -> bool:
-    """Whether the commas around an aside can be read in a way that the parser has missed.
-
-    The word after it may look like a second aside, and really go on with the clause: "the Dunmere, Ohio, plant".
-    An apposition's comma may close an earlier aside: "called the spill, at a depot, a disaster". Or it may be the
-    real subject, after a word that looks like a name only because it opens the sentence: "Welp, the lesson, is that".
-    """
+    """Whether what looks like an aside may be part of the clause itself, which a parser cannot tell."""
     after = min(drop.end, sentence.size - 1)
+    # The word after it may look like a second aside, and really go on with the clause: "the Dunmere, Ohio, plant".
     if drop.start and sentence.deps[after] in _ASIDES and sentence.tags[after] in ("VBD", "VBN", "NN", "NNS"):
         return True
-    if sentence.deps[word] != "appos":
-        return False
-    phrases = (sentence.phrase(above) for above in sentence.ancestors(word) if sentence.deps[above] == "prep")
+    if sentence.deps[word] == "relcl":  # "called the police, who found the boy" goes on with the story
+        return sentence.tags[word] == "VBD" and after == sentence.size - 1
+    return sentence.deps[word] == "appos" and not _is_sure_apposition(sentence, word, drop)
+
+
+def _is_sure_apposition(sentence: Parsed, word: int, drop: Drop) -> bool:
+    anchor = sentence.heads[word]
+    # Its comma may close an earlier aside: "gave his aide, Tom Reed, a raise".
+    earlier = [*sentence.ancestors(word), *(own for own in sentence.below[anchor] if own < word)]
+    phrases = (sentence.phrase(own) for own in earlier if sentence.deps[own] in ("prep", "appos"))
     closes = any(own and own.start and sentence.texts[own.start - 1] == "," for own in phrases)
-    return closes or drop.start == 1
+    # Two common nouns may be one phrase: "a no frills, basic model".
+    is_one_phrase = sentence.tags[anchor] in ("NN", "NNS") and sentence.tags[drop.start + 1] in ("JJ", "NN", "NNS")
+    # A first word has a capital even if it is no name: "Welp, the lesson, is that".
+    return not (closes or is_one_phrase or drop.start == 1)
 
 
 def _may_end_the_claim(sentence: Parsed, drop: Drop) -> bool:
@@ -73,15 +79,13 @@ def _may_end_the_claim(sentence: Parsed, drop: Drop) -> bool:
 
 
 def _is_circumstance(sentence: Parsed, word: int) -> bool:
-    """Whether a modifier without commas gives a verb's time, a clause beside it, or where a speaker spoke.
+    """Whether a modifier without commas gives a verb's time, or where a speaker spoke.
 
     Any other picks out its noun or completes its verb as often as not, and the parse cannot show which.
     """
     verb = sentence.heads[word]
     if not sentence.tags[verb].startswith("VB"):
         return False
-    if sentence.deps[word] == "advcl":
-        return word > verb and bool(sentence.children(word, "mark"))
     nouns = [word] if sentence.deps[word] == "npadvmod" else sentence.children(word, "pobj")
     return bool(nouns) and (is_report(sentence, verb) or _is_passing_time(sentence, word, nouns[0]))
 

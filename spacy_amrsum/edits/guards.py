@@ -16,7 +16,7 @@ def broken_rule(sentence: Parsed, drop: Drop) -> str | None:
     """The name of the first rule that forbids a drop, if one does."""
     words = range(drop.start, drop.end)
     lowers = {sentence.lowers[word] for word in words}
-    if not lowers.isdisjoint(NEGATIONS):
+    if not lowers.isdisjoint(NEGATIONS) or "only" in lowers:
         return "negation"
     if not lowers.isdisjoint(CONDITIONS):
         return "condition"
@@ -39,8 +39,10 @@ def _splits_a_pair(sentence: Parsed, words: range) -> bool:
 
 
 def _holds_an_antecedent(sentence: Parsed, words: range) -> bool:
-    """Whether the drop has a name, and a later "it" or "the company" may stand for that."""
+    """Whether the drop has a name, and a later "it" or "the company" may stand for that, or no name is left."""
     has_name = any(sentence.ents[word][2:] in ("PERSON", "ORG") for word in words)
+    if has_name and not words.start and "NNP" not in sentence.tags[words.stop :]:
+        return True
     pronouns = (word for word in range(words.stop, sentence.size) if sentence.tags[word].startswith("PRP"))
     return has_name and any(word >= words.stop for word in (*pronouns, *bare_definites(sentence)))
 

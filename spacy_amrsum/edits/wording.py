@@ -1,6 +1,7 @@
 """Applying edits to a sentence's words, and mending its commas, spaces and capitals."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_amrsum.amr.parsed import Parsed
@@ -10,6 +11,7 @@ from spacy_amrsum.text.scripts import is_unspaced
 from spacy_amrsum.text.sentences import Sentence
 
 _TIGHT = frozenset([",", ".", ";", ":", "!", "?", ")", "'s", "’s"])
+_FINITE = frozenset(["VBD", "VBZ", "VBP", "MD"])
 _MAY_BE_SET_OFF = frozenset(
     "appos relcl acl advcl prep parataxis conj cc ccomp npadvmod advmod amod intj dep xcomp".split()
 )
@@ -41,6 +43,19 @@ def whole(index: int, sentence: Sentence, lang: str = "en") -> list[Piece]:
 
 def added(text: str) -> Piece:
     return Piece(-1, -1, text, True)
+
+
+def has_stray_comma(sentence: Parsed, pieces: Sequence[Piece]) -> bool:
+    """Whether a comma before a verb has lost the one that it paired with: "Kell of Dunmere, was arrested"."""
+    kept = {piece.word for piece in pieces if piece.sentence == sentence.index}
+    for comma, verb in pairwise(pieces):
+        if comma.text == "," and verb.sentence == sentence.index and sentence.tags[verb.word] in _FINITE:
+            partners = [word for word in range(verb.word - 1) if sentence.texts[word] == ","][-1:]
+            # In "..., said Kell" the verb has its subject after it, and needs no pair.
+            is_inverted = any(subject > verb.word for subject in sentence.children(verb.word, "nsubj"))
+            if sentence.texts[verb.word - 1] == "," and not kept.issuperset(partners) and not is_inverted:
+                return True
+    return False
 
 
 class Wording:

@@ -56,7 +56,7 @@ class Figures:
             chances = shipped("measures")(table)[:, 0]
             likely = chances >= SAME_MEASURE
             for *pair, chance in zip(*(own[likely].tolist() for own in (first, second, chances)), strict=True):
-                if self._can_be_one(*(self.quantities[number] for number in pair), chance):
+                if self._can_be_one(self.quantities[pair[0]], self.quantities[pair[1]], chance):
                     for one, other in (pair, pair[::-1]):
                         if one in found:
                             found[one][other] = chance

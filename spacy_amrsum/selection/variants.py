@@ -11,7 +11,7 @@ from spacy_amrsum.edits.connectives import CONNECTIVES
 from spacy_amrsum.edits.judge import Judge
 from spacy_amrsum.edits.propose import Offer, Proposer
 from spacy_amrsum.edits.types import Drop, Edit, Graft, Rename, dropped_words
-from spacy_amrsum.edits.wording import Wording, whole
+from spacy_amrsum.edits.wording import Wording, has_stray_comma, whole
 from spacy_amrsum.facts.facts import Facts
 from spacy_amrsum.facts.survey import Survey
 from spacy_amrsum.facts.time import day_words, may_be_overtaken, misleading_times
@@ -80,8 +80,13 @@ class EditedSentences:
             fullest, *others = (
                 self._read(index, own, offer, readings[index]) for own in self._edit_sets(index, offer, weights)
             )
-            found += [fullest, *(other for other in others if other.length >= _FEWEST_WORDS)]
+            found += [fullest, *(other for other in others if self._is_sound(other))]
         return found
+
+    def _is_sound(self, candidate: Candidate) -> bool:
+        return candidate.length >= _FEWEST_WORDS and not has_stray_comma(
+            self.parsed[candidate.sentence], candidate.pieces
+        )
 
     def _is_editable(self, index: int) -> bool:
         """A parse cannot be trusted on what is not a whole English sentence."""

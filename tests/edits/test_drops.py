@@ -35,6 +35,10 @@ def test_drops_leave_good_english(texts_of, lenient, sentence, shorter):
         ("The diggers lifted the floor and found a cannon.", "cannon"),
         ("Owen Pratt is back on television — in an advert for his rival.", "advert"),
         ("The charter, which was revoked in 1974, lets farmers graze the common.", "1974"),
+        ("The aim was to give his deputy, Owen Pratt, a fresh start.", "fresh start"),
+        ("Kell called the Orvale police, who found the boy in a barn.", "barn"),
+        ("Only then, when the vote is in, will the fund be able to lend.", "Only then"),
+        ("Because Voltane sells in bulk, customers are seeing steeper prices.", "Voltane"),
         ("Storm watches ended as Floyd, packing winds of 110 mph, moved out to sea, forecasters reported.", "as Floyd"),
     ],
 )
@@ -42,8 +46,13 @@ def test_a_setting_or_a_point_is_never_proposed(texts_of, lenient, text, kept):
     assert all(kept in own and "Floyd, moved" not in own for own in texts_of(text, judge=lenient))
 
 
+def test_no_comma_is_left_between_a_subject_and_its_verb(texts_of, lenient):
+    texts = texts_of("Tom Reed, 41, and Ann Kell, 39, of Orvale County, were arrested.", judge=lenient)
+    assert len(texts) > 1 and not any("Kell of Orvale County," in text for text in texts)
+
+
 def test_the_judge_refuses_to_drop_a_word_that_it_does_not_know(texts_of, lenient):
-    text = "The general ordered the evacuation of the port, a command countermanded within the hour."
+    text = "Going by the scuttlebutt, the skipper sank the trawler for money."
     assert len(texts_of(text, judge=lenient)) > 1 and texts_of(text) == {text}
 
 
