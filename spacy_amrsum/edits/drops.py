@@ -56,7 +56,7 @@ def _is_in_doubt(sentence: Parsed, word: int, drop: Drop) -> bool:
     if drop.start and sentence.deps[after] in _ASIDES and sentence.tags[after] in ("VBD", "VBN", "NN", "NNS"):
         return True
     if sentence.deps[word] == "relcl":  # "called the police, who found the boy" goes on with the story
-        return sentence.tags[word] == "VBD" and after == sentence.size - 1
+        return after == sentence.size - 1
     return sentence.deps[word] == "appos" and not _is_sure_apposition(sentence, word, drop)
 
 
@@ -68,8 +68,10 @@ def _is_sure_apposition(sentence: Parsed, word: int, drop: Drop) -> bool:
     closes = any(own and own.start and sentence.texts[own.start - 1] == "," for own in phrases)
     # Two common nouns may be one phrase: "a no frills, basic model".
     is_one_phrase = sentence.tags[anchor] in ("NN", "NNS") and sentence.tags[drop.start + 1] in ("JJ", "NN", "NNS")
+    # It may be the middle of a list: "in Chad, the Sahel, and Libya".
+    is_listed = sentence.tags[word] != "CD" and sentence.tags[drop.end : drop.end + 1] == ["CC"]
     # A first word has a capital even if it is no name: "Welp, the lesson, is that".
-    return not (closes or is_one_phrase or drop.start == 1)
+    return not (closes or is_one_phrase or is_listed or drop.start == 1)
 
 
 def _may_end_the_claim(sentence: Parsed, drop: Drop) -> bool:
@@ -96,7 +98,17 @@ def _is_passing_time(sentence: Parsed, word: int, noun: int) -> bool:
     lowers = {sentence.lowers[own] for own in (noun, *sentence.below[noun])}
     is_week = not lowers.isdisjoint(STEPS) and sentence.lowers[noun] in ("week", "weekend")
     is_day = not lowers.isdisjoint([*WEEKDAYS, *NEAR_DAYS, *PARTS_OF_A_DAY, "a.m.", "p.m."])
-    return is_point and (is_day or is_week) and not is_described_day(sentence, min([noun, *sentence.below[noun]]))
+    # What has lost its own day would take the other one: "robbed a bank on Monday, and a shop on Friday".
+    own = sentence.phrase(word) or ()
+    has_another = any(
+        lower in WEEKDAYS or lower in NEAR_DAYS for w, lower in enumerate(sentence.lowers) if w not in own
+    )
+    return (
+        is_point
+        and (is_day or is_week)
+        and not has_another
+        and not is_described_day(sentence, min([noun, *sentence.below[noun]]))
+    )
 
 
 def _with_commas(sentence: Parsed, phrase: range) -> Drop | None:
@@ -118,5 +130,6 @@ def _enclosed(sentence: Parsed) -> Iterator[Drop]:
         if text == "(" and start and ")" in texts[start + 2 :]:
             yield Drop(start, texts.index(")", start) + 1)
     dashes = [word for word, text in enumerate(texts) if text in _DASHES]
-    if len(dashes) == 2:
+    # Dashes before the subject also stand for the comma that ends an opening phrase.
+    if len(dashes) == 2 and any(subject < dashes[0] for subject, dep in enumerate(sentence.deps) if "subj" in dep):
         yield Drop(dashes[0], dashes[1] + 1)

@@ -66,6 +66,7 @@ def full_names(sentence: Parsed, entities: Entities) -> Iterator[Rename]:
             and mention.entity not in named
             and mention.start not in sentence.quoted
             and not _is_there_already(sentence, mention, full)
+            and sentence.deps[mention.end - 1] != "appos"  # "his wife, Rose" is no surname
         ):
             title = title_of(sentence, mention)
             if title and sentence.texts[title.start] not in HONORIFICS:

@@ -80,7 +80,9 @@ class Wording:
                 if at == 0:  # the sentence's first word no longer opens it
                     own = [self._uncapitalized(own[0]), *own[1:]]
             elif edit.is_aside and written and self._needs_comma(index, gone, written[-1], at):
-                _append(written, [added(",")])
+                is_paired = any(piece.text == "," for piece in written)
+                # A lone comma never parts a subject from its "would".
+                _append(written, [added(",")] * (is_paired or self.parsed[index].tags[at : at + 1] != ["MD"]))
         _append(written, own[at:])
         tags = self.parsed[index].tags
         for place, piece in enumerate(written[1:]):
@@ -141,7 +143,6 @@ class Wording:
                             "according",
                             "including",
                             "such",
-                            "with",
                             "despite",
                         )
                     if before or after:

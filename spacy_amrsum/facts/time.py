@@ -42,7 +42,7 @@ def _is_one_day(sentence: Parsed, word: int) -> bool:
     is_name = sentence.ents[word][2:] not in ("", "DATE", "TIME") or (
         word > 1 and texts[word - 1].istitle() and sentence.ents[word] == "I-DATE" and before not in ("on", "last")
     )
-    has_date = any(lowers[w] in MONTHS and texts[w][0].isupper() for w in range(word + 1, min(word + 4, sentence.size)))
+    has_date = any(lowers[w] in MONTHS and texts[w][0].isupper() for w in range(word + 1, min(word + 6, sentence.size)))
     is_nowadays = lowers[word] == "today" and _tense(sentence, word) is None and not _is_in_a_story(sentence, word)
     is_any = before in ("every", "each", "a", "one") or is_described_day(sentence, word)
     return not (is_name or has_date or is_nowadays or is_any)

@@ -39,6 +39,11 @@ def test_drops_leave_good_english(texts_of, lenient, sentence, shorter):
         ("Kell called the Orvale police, who found the boy in a barn.", "barn"),
         ("Only then, when the vote is in, will the fund be able to lend.", "Only then"),
         ("Because Voltane sells in bulk, customers are seeing steeper prices.", "Voltane"),
+        ("The fund will help farms in the Arle valley, the Teal coast, and the north of Orvale.", "Teal"),
+        ("He is nearly deaf, but, when using an aid, he could hear the birds.", "aid"),
+        ("A man robbed a bank on Monday and a shop on Friday.", "Friday"),
+        ("After drought — blamed for most losses — threats to the crop include blight and frost.", "blamed"),
+        ("It is happening in Orvale, where a new factory will make solar panels.", "factory"),
         ("Storm watches ended as Floyd, packing winds of 110 mph, moved out to sea, forecasters reported.", "as Floyd"),
     ],
 )
