@@ -59,7 +59,7 @@ def test_what_limits_a_claim_stays(texts_of, sentence, must_stay):
 
 
 def test_the_judge_refuses_a_drop_that_the_rules_allow(texts_of, lenient):
-    text = "The minister took a bribe, which he denies."
+    text = "The minister took a bribe, although his office contests that."
     assert texts_of(text, judge=lenient) - texts_of(text) == {"The minister took a bribe."}
 
 
