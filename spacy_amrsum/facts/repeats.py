@@ -26,6 +26,9 @@ def sentence_pairs(phrases: Phrases, sentences: Sequence[int]) -> tuple[Ints, In
     }
     bags = {name: make_bags(zip(sentences, words, strict=True)) for name, words in groups.items()}
     first, second = bags["sentence"].neighbours(_NEIGHBOURS)
+    # In a topic of a few sentences, even two with no word in common are each other's nearest.
+    shares_a_word = bags["sentence"].found_in(first, second)[0] > 0
+    first, second = first[shares_a_word], second[shares_a_word]
     columns = {name: value for part, bag in bags.items() for name, value in bag.compared(part, first, second).items()}
     amounts = {
         "length": np.log([len(words) for words in texts]) - 3,

@@ -83,12 +83,16 @@ class Search:
             if not (unclear := self._unprepared(choice)):
                 break
             barred |= self._like(unclear)
-        barred |= self._openers
+        return self._mended(choice, barred | self._openers)
+
+    def _mended(self, choice: list[int], barred: set[int]) -> list[int]:
+        """The choice without what a reader could not follow, and with other sentences for those."""
+        unclear = self._unprepared(choice)
         while True:
+            barred |= self._like(unclear)
             choice = filled(self.problem, [place for place in choice if place not in unclear], barred)
             if not (unclear := self._unprepared(choice)):
                 return choice
-            barred |= self._like(unclear)
 
     def alternatives(self, decoder: CoverageDecoder, among: Sequence[int], count: int) -> list[list[int]]:
         """The decoder's best few choices among some of the candidates."""
@@ -97,11 +101,9 @@ class Search:
         return [filled(self.problem, choice) for choice in islice(solutions, count)]
 
     def followable(self, choice: Sequence[int]) -> list[int]:
-        """The choice without what a reader could not follow, unless that is all of it."""
-        left = list(choice)
-        while unclear := self._unprepared(left):
-            left = [place for place in left if place not in unclear]
-        return left or list(choice[:1])
+        """Mends a choice that was made elsewhere. Whoever made it has also chosen how it opens."""
+        self._knows_the_story = True
+        return (self._mended(list(choice), set()) if self._unprepared(choice) else list(choice)) or list(choice[:1])
 
     def scored(self, choice: Sequence[int]) -> list[Chosen]:
         """The chosen candidates in reading order, each with its share of what the finished text will cover."""

@@ -27,7 +27,7 @@ def test_the_network_changes_what_is_chosen(nlp, topics):
 
 
 def test_summary_graphs_are_stored_without_text(nlp):
-    doc = nlp(join_sources(nlp, "Mayor Maria Kell, a former engineer, declared a state of emergency.", max_words=9))
+    doc = nlp(join_sources(nlp, "Mayor Maria Kell, 45, declared a state of emergency.", max_words=8))
     (graph,) = State.load(doc).summary_graphs
-    assert (graph.sentence, graph.edits) == (0, (Drop(3, 8, is_aside=True),))
+    assert (graph.sentence, graph.edits) == (0, (Drop(3, 6, is_aside=True),))
     assert "Kell" not in doc.user_data["spacy_amrsum"]["summary_graphs"]
