@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from spacy_amrsum.amr.parsed import Entity, Parsed
+from spacy_amrsum.salience.embeddings import word_vectors
 from spacy_amrsum.text.abbreviations import TITLES
 from spacy_amrsum.text.hints import NO_HINTS, Hints
 from spacy_amrsum.text.marks import is_balanced
@@ -14,6 +15,8 @@ from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import join_words
 
 NAMED_KINDS = frozenset(["PERSON", "ORG", "GPE", "LOC", "FAC", "EVENT", "PRODUCT"])
+_MOSTLY_MENS, _MOSTLY_WOMENS = -0.05, 0.25
+"""Names that either may have, such as Jean, Andrea and Kim, lie between these."""
 MALE, FEMALE = frozenset(["he", "him", "his", "himself"]), frozenset(["she", "her", "hers", "herself"])
 HONORIFICS = frozenset("Mr. Mrs. Ms. Mr Mrs Ms Miss Dr. Dr".split())
 _PARTICLES = frozenset("abu al bin da de del della der di du el la le mac st. van von".split())
@@ -299,4 +302,11 @@ class Entities:
             return None
         if any(m.entity == person.entity for m in self.mentions[sentence.index]):
             return None
-        return person
+        return None if _seldom_goes_with(person.entity, sentence.lowers[pronoun]) else person
+
+
+def _seldom_goes_with(name: str, pronoun: str) -> bool:
+    """A given name's vector only ever rules a link out, which leaves the pronoun as its source wrote it."""
+    direction = word_vectors(["she", "woman", "mrs"]).mean(0) - word_vectors(["he", "man", "mr"]).mean(0)
+    leaning = float(word_vectors(name.split()[:1])[0] @ direction)
+    return not is_surname(name) and (leaning > _MOSTLY_WOMENS if pronoun == "he" else leaning < _MOSTLY_MENS)

@@ -38,3 +38,18 @@ def test_a_title_is_no_given_name(texts_of):
 def test_a_given_name_that_is_also_a_word_is_not_doubled(texts_of, lenient):
     text = "The actor Will Arden opened the show. Will Arden thanked the crew. Arden left early."
     assert texts_of(text, sentence=1, judge=lenient) == {"Will Arden thanked the crew."}
+
+
+@pytest.mark.parametrize(
+    ("name", "pronoun", "is_named"),
+    [
+        ("Maria Kell", "he", False),
+        ("Owen Pratt", "she", False),
+        ("Maria Kell", "she", True),
+        ("Owen Pratt", "he", True),
+    ],
+)
+def test_a_pronoun_is_not_given_a_name_that_seldom_goes_with_it(candidates_of, lenient, name, pronoun, is_named):
+    text = f'{name} resigned. "The mayor ignored every warning about the levee," {pronoun} said.'
+    texts = [candidate.text for candidate in candidates_of(text, sentence=1, judge=lenient)]
+    assert any(f"{name} said" in own for own in texts) == is_named
