@@ -19,7 +19,8 @@ def broken_rule(sentence: Parsed, drop: Drop) -> str | None:
     if not lowers.isdisjoint(NEGATIONS) or "only" in lowers:
         return "negation"
     opening = next((sentence.lowers[word] for word in words if sentence.is_word(word)), "")
-    is_clause = sentence.deps[head_of(sentence, drop)] == "advcl"
+    head = head_of(sentence, drop)
+    is_clause = sentence.deps[head] == "advcl"
     if not lowers.isdisjoint(CONDITIONS) or (is_clause and opening in ("when", "whenever", "once")):
         return "condition"
     if _splits_a_pair(sentence, words):
@@ -27,8 +28,7 @@ def broken_rule(sentence: Parsed, drop: Drop) -> str | None:
     if _holds_an_antecedent(sentence, words):
         return "antecedent"
     is_set_off = drop.is_aside or not sentence.is_word(drop.start)
-    head = head_of(sentence, drop)
-    if (not is_set_off or sentence.deps[head] == "advcl") and (rule := scope_of(sentence, sentence.heads[head])):
+    if (not is_set_off or is_clause) and (rule := scope_of(sentence, sentence.heads[head])):
         return rule
     return None if _comes_away(sentence, words) else "graph"
 

@@ -103,8 +103,10 @@ class Figures:
         # "At least 60" takes nothing back from 80.
         if new.is_near(old) or (new.bound == "at least" and new.value < old.value):
             return False
-        if self.topic.is_later(new.sentence, old.sentence) or self.topic.is_later(old.sentence, new.sentence):
-            return self.topic.is_later(new.sentence, old.sentence)
+        if self.topic.is_later(new.sentence, old.sentence):
+            return True
+        if self.topic.is_later(old.sentence, new.sentence):
+            return False
         # Where the dates give no order, "rose to 31" comes after any smaller figure, and "fell to 4" after any larger.
         texts = self.topic.sentences[new.sentence].words.texts
         if not is_revised(texts, new):

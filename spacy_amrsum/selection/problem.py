@@ -72,13 +72,11 @@ class Problem:
         return self.topic.sentences[index].complete and unclarity_of_marks(self.topic, index) < UNCLEAR
 
     def _options(self) -> list[Option]:
-        candidates, weights = self.candidates, self.weights.tolist()
+        candidates = self.candidates
         concepts = self.objective.concepts(candidates)
-        values = [sum([weights[concept] for concept in own]) for own in concepts]
         # A sentence's first candidate is its fullest. Pricing that one's words leaves nothing to gain by a cut.
         lengths = {own.sentence: own.length for own in reversed(candidates)}
-        densities = [value / own.length for value, own in zip(values, candidates, strict=True)]
-        price = _WORD_PRICE * median(densities) if self.in_sentences and candidates else 0.0
+        price = self._word_price(concepts) if self.in_sentences and candidates else 0.0
         rivals = conflicts(self.survey, self.objective.facts, candidates)
         at_stake = self._at_stake(concepts).tolist()
         options = []
@@ -92,6 +90,11 @@ class Problem:
                 Option(candidate.sentence, 1 if self.in_sentences else candidate.length, own, penalty, numbers)
             )
         return options
+
+    def _word_price(self, concepts: Sequence[set[int]]) -> float:
+        weights: list[float] = self.weights.tolist()
+        values = [sum([weights[concept] for concept in own]) for own in concepts]
+        return _WORD_PRICE * median(value / own.length for value, own in zip(values, self.candidates, strict=True))
 
     def _at_stake(self, concepts: Sequence[set[int]]) -> Floats:
         """Each concept's weight, times the chance that no other sentence of the summary would have it anyway."""
