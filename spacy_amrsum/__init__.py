@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from spacy_amrsum.errors import AmrsumError
     from spacy_amrsum.pipeline.factories import set_extensions
     from spacy_amrsum.pipeline.gold import sentence_example, topic_example
-    from spacy_amrsum.summary.types import Citation, Fact, Summary, SummarySentence
+    from spacy_amrsum.summary.types import Citation, CitedValue, Disagreement, Fact, Summary, SummarySentence
     from spacy_amrsum.text.sources import join_sources
 
 # Every way in, a worker's or a training script's too, imports this module before any of our others.
@@ -21,6 +21,8 @@ __version__ = "0.3.0.dev0"
 __all__ = [
     "AmrsumError",
     "Citation",
+    "CitedValue",
+    "Disagreement",
     "Fact",
     "Summary",
     "SummarySentence",
@@ -39,7 +41,7 @@ _MODULES = {
     "set_extensions": "pipeline.factories",
     "join_sources": "text.sources",
     **dict.fromkeys(["sentence_example", "topic_example"], "pipeline.gold"),
-    **dict.fromkeys(["Citation", "Fact", "Summary", "SummarySentence"], "summary.types"),
+    **dict.fromkeys(["Citation", "CitedValue", "Disagreement", "Fact", "Summary", "SummarySentence"], "summary.types"),
 }
 
 

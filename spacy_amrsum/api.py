@@ -14,12 +14,17 @@ def summarize(
     max_sentences: int | None = None,
     ratio: float | None = None,
     query: str | None = None,
+    seen: Iterable[SourceLike] | SourceLike | None = None,
     lang: str = "en",
     method: str = "auto",
 ) -> Summary:
-    """A summary of the sources, taken as one topic. The default budget is 100 words."""
+    """A summary of the sources, taken as one topic. The default budget is 100 words.
+
+    With `seen`, the sources that the reader knows already, it tells only what is new.
+    """
     nlp = pipeline_for(Recipe(lang, method))
-    summary: Summary = nlp(
-        join_sources(nlp, sources, query=query, max_words=max_words, max_sentences=max_sentences, ratio=ratio)
-    )._.summary
+    doc = join_sources(
+        nlp, sources, query=query, seen=seen, max_words=max_words, max_sentences=max_sentences, ratio=ratio
+    )
+    summary: Summary = nlp(doc)._.summary
     return summary

@@ -155,7 +155,7 @@ def test_a_query_steers(flood, method, query, wanted):
 
 def test_a_query_that_matches_nothing_says_so(flood):
     summary = summarize(flood, query="the zebras")
-    assert summary.text == summarize(flood).text and "the zebras" in summary.notes[0]
+    assert summary.text == "" and "the zebras" in summary.notes[0]
 
 
 def test_sentence_scores_rank_every_sentence(flood):

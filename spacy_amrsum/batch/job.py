@@ -1,10 +1,11 @@
 """The settings that the commands share, and one topic's way through them. Importing this does not import spaCy."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.formats.reading import Record
 from spacy_amrsum.formats.topics import TopicLine
 from spacy_amrsum.summary.budget import Budget
 
@@ -27,6 +28,7 @@ class Job:
     amrlib_parser: str | None = None
     amrlib_generator: str | None = None
     encoder: str | None = None
+    seen: Sequence[Record] | None = None
 
     @property
     def nlp(self) -> "Language":
@@ -39,11 +41,12 @@ class Job:
         self.summarize({"sources": ["Rain fell on the town."]})
 
     def summarize(self, topic: Mapping[str, Any]) -> "Summary":
-        """A topic's own query comes before the job's."""
+        """A topic's own query and seen sources come before the job's."""
         from spacy_amrsum.text.sources import join_sources
 
         nlp = self.nlp
-        doc = join_sources(nlp, topic["sources"], query=topic.get("query") or self.query, **vars(self.budget))
+        query, seen = topic.get("query") or self.query, self.seen if topic.get("seen") is None else topic["seen"]
+        doc = join_sources(nlp, topic["sources"], query=query, seen=seen, **vars(self.budget))
         summary: Summary = nlp(doc)._.summary
         return summary
 

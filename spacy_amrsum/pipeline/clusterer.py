@@ -12,6 +12,7 @@ from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.stage import Files, TrainableStage
 from spacy_amrsum.pipeline.state import CLUSTERER, Salience, State
 from spacy_amrsum.salience import model as salience
+from spacy_amrsum.salience import search
 from spacy_amrsum.salience.clustering import Clusters, RatedSentences, Similarity
 from spacy_amrsum.salience.networks import sigmoid
 from spacy_amrsum.salience.phrases import Floats, Phrases
@@ -70,23 +71,26 @@ class SentenceClusterer(TrainableStage):
         budget = budget or state.requested_budget or self.budget
         query = next((text for text in (query, state.query, self.query) if text is not None), "").strip()
         logits = self.salience.logits(phrases)
-        factors = salience.query_factors(phrases, query) if query and len(phrases) else None
-        notes = (
-            [f"no sentence matches the query {query!r}, so the summary is a general one"]
-            if query and factors is None
-            else []
-        )
+        factors: Floats = np.ones(len(phrases))
+        is_wanted, notes = np.ones(len(topic.sentences), dtype=bool), []
+        if query and len(phrases):
+            relevance = search.relevance(phrases, query)
+            is_wanted = relevance > 0
+            if is_wanted.any():
+                factors = search.query_factors(phrases, query, relevance)
+            else:
+                notes.append(f"nothing in the sources answers the query {query!r}")
         notes += _about_the_text(topic)
         # At the precision that a Doc stores, so that the later stages work from the same weights as this one.
         logits = logits.astype(np.float32).astype(float)
-        factors = np.ones(len(phrases)) if factors is None else factors.astype(np.float16).astype(float)
+        factors = factors.astype(np.float16).astype(float)
         weights = salience.phrase_weights(phrases, logits, factors)
         if budget.keeps_everything:
-            clusters = [own_sentences for own_sentences in topic.sentences_of if own_sentences]
+            clusters = [own for every in topic.sentences_of if (own := [i for i in every if is_wanted[i]])]
         else:
             words = budget.words(topic.word_count if budget.ratio else 0)
             clarity = np.array([1 - unclarity_of_marks(topic, index) for index in range(len(topic.sentences))])
-            rated = RatedSentences(phrases, weights, clarity, words, state.survey.figures.latest)
+            rated = RatedSentences(phrases, weights, clarity, words, state.survey.figures.latest, is_wanted)
             clusters = self.selector(rated, self.similarity, self.seed)
         return Clustering(logits, factors, weights, clusters, budget, notes)
 

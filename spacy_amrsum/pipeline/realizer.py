@@ -59,7 +59,7 @@ def score_summaries(examples: Iterable[Example]) -> dict[str, Any]:
 def extract_sentences(state: State, decoder: CoverageDecoder, method: str = "extractive") -> None:
     """The extractive method: the clusters' sentences, whole, by the same objective and decoder."""
     survey, budget, chosen = state.survey, state.budget, []
-    if len(state.phrases):
+    if len(state.phrases) and state.pool:
         weights = salience.phrase_weights(state.phrases, *state.phrase_salience())
         objective, arranged = Objective(state.phrases, weights, state.has_query), partial(arrange, survey=survey)
         chosen = select(objective, survey, WholeSentences(survey), state.pool, budget, decoder, arranged)
@@ -74,6 +74,8 @@ def set_summary(state: State, method: str, realized: Realized) -> None:
     notes = [*state.notes, *realized.notes]
     if not state.topic.sentences:
         notes = ["the sources hold no sentences"]
+    elif not state.pool and notes:
+        pass  # the clusterer has said why no sentence is wanted
     elif not rows:
         notes.append("no sentence fits the budget and can stand alone without misleading: raise the budget")
     elif len(rows) < (wanted := state.budget.max_sentences or 0):

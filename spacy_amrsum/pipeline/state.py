@@ -72,6 +72,8 @@ class State:
 
     # From `join_sources`
     query: str | None = None
+    seen: str | None = None
+    """The sentences of the sources that the reader knows, as JSON."""
     requested_budget: Budget | None = None
 
     # From sentence_clusterer
@@ -211,6 +213,7 @@ _BUDGET = _Codec(Budget.given, lambda plain: Budget(**plain))
 _CODECS = {
     "last_stage": _AS_IT_IS,
     "query": _AS_IT_IS,
+    "seen": _AS_IT_IS,
     "requested_budget": _BUDGET,
     "budget": _BUDGET,
     "salience": _Codec(

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
 
@@ -52,6 +53,12 @@ class RatedSentences(NamedTuple):
     budget_words: int
     updates: Callable[[Sequence[int]], Sequence[int]]
     """The sentences that give the latest figure, for any that has moved on in the given ones."""
+    is_wanted: NDArray[np.bool_] | None = None
+    """Which sentences a summary may take, if a query or the seen sources rule some out."""
+
+    @property
+    def wanted(self) -> NDArray[np.bool_]:
+        return np.ones(len(self.clarity), dtype=bool) if self.is_wanted is None else self.is_wanted
 
 
 def spectral_clusters(affinity: Floats, count: int, seed: int = 0) -> Clusters:
@@ -110,7 +117,7 @@ def best_sentences(rated: RatedSentences, count: int) -> list[int]:
     sentences, found = phrases.in_sentences
     bounds = np.searchsorted(sentences, np.arange(len(phrases.lengths) + 1))
     scale = (rated.clarity + _LEAST_CLARITY) / (phrases.lengths + _LENGTH_SMOOTHING) ** _LENGTH_EXPONENT
-    is_available = phrases.lengths <= 2 * rated.budget_words + _LONGEST_CUT
+    is_available = rated.wanted & (phrases.lengths <= 2 * rated.budget_words + _LONGEST_CUT)
 
     def best_available() -> list[int]:
         available = np.flatnonzero(is_available)
@@ -154,7 +161,7 @@ class LargestClusters:
     cluster_size: int = 12
 
     def __call__(self, rated: RatedSentences, similarity: Similarity, seed: int) -> Clusters:
-        count = len(rated.clarity)
-        pool = range(count) if count <= _MOST_CLUSTERED else sorted(best_sentences(rated, _MOST_CLUSTERED))
+        wanted = np.flatnonzero(rated.wanted).tolist()
+        pool = wanted if len(wanted) <= _MOST_CLUSTERED else sorted(best_sentences(rated, _MOST_CLUSTERED))
         found = _cluster(rated.phrases, pool, similarity, self.cluster_size, self.clusters, seed)
         return [members[: self.sentences] for members in found[: self.clusters]]

@@ -14,21 +14,13 @@ import numpy as np
 
 from spacy_amrsum.salience import background, networks
 from spacy_amrsum.salience.features import FEATURE_NAMES
-from spacy_amrsum.salience.phrases import Floats, Phrases, text_keys
+from spacy_amrsum.salience.phrases import Floats, Phrases
 from spacy_amrsum.salience.statistics import Statistics
-from spacy_amrsum.salience.vectors import SentenceVectors
 
 # What a single word weighs, beside a pair that is as likely. Chosen on development data.
 _WORD_FACTOR = 0.35
 _CONTENT_WORD_FACTOR, _STOP_WORD_FACTOR = 0.56, 0.175
 _VIETNAMESE_WORD_FACTOR = 0.05
-
-# How strongly a query steers. Chosen on development data.
-_MEAN_RELEVANCE_EXPONENT, _BEST_RELEVANCE_EXPONENT = 0.5, 0.2
-_QUERY_PHRASE_FACTOR = 1.3
-"""For the phrases that the query itself has."""
-_NEXT_SENTENCE_SHARE = 0.15
-"""The share of a sentence's relevance that the next one gains."""
 
 # By judgment.
 _HIDDEN_WIDTHS = (96, 32)
@@ -131,34 +123,6 @@ def phrase_weights(phrases: Phrases, logits: Floats, factors: Floats, for_graphs
     else:
         kind_factors[: phrases.singles] = _WORD_FACTOR
     return networks.sigmoid(logits) * factors * kind_factors
-
-
-def query_factors(phrases: Phrases, query: str) -> Floats | None:
-    """What a query multiplies each phrase's weight by. None if no sentence has any of its content words.
-
-    A phrase gains by standing in sentences that resemble the query, since an answer has words that its question lacks.
-    """
-    vectors = SentenceVectors(phrases)
-    in_query = phrases.find(text_keys(phrases.topic.lang, query))
-    in_query = in_query[in_query >= 0]
-    words = in_query[in_query < phrases.singles]
-    query_vector = np.zeros(phrases.singles)
-    query_vector[words] = vectors.rarity[words] * ~phrases.is_stop[words]
-    relevance = vectors.likeness(query_vector)
-    if not relevance.any():
-        return None
-    # An answer often follows the sentence that has the question's words.
-    is_same_source = np.array([sentence.position > 0 for sentence in phrases.topic.sentences[1:]], dtype=bool)
-    relevance[1:] += _NEXT_SENTENCE_SHARE * relevance[:-1] * is_same_source
-    # Relative to the mean, so the fewer sentences match the query, the more each of them gains.
-    relevance /= relevance.mean()
-    sentences, found = phrases.in_sentences
-    mean = np.bincount(found, relevance[sentences], len(phrases)) / np.bincount(found, minlength=len(phrases))
-    best = np.zeros(len(phrases))
-    np.maximum.at(best, found, relevance[sentences])
-    factors: Floats = (1 + mean) ** _MEAN_RELEVANCE_EXPONENT * (1 + best) ** _BEST_RELEVANCE_EXPONENT
-    factors[in_query] *= _QUERY_PHRASE_FACTOR
-    return factors
 
 
 def sentence_scores(phrases: Phrases, weights: Floats) -> Floats:

@@ -40,7 +40,7 @@ def select(
     """The best candidates of the sentences in `pool`."""
     if budget.keeps_everything:
         topic = objective.topic
-        everything = [Candidate(i, (), whole(i, sentence, topic.lang)) for i, sentence in enumerate(topic.sentences)]
+        everything = [Candidate(i, (), whole(i, topic.sentences[i], topic.lang)) for i in sorted(pool)]
         return [Chosen(c, 0.0, share) for c, share in zip(everything, objective.shares(everything), strict=True)]
     search = Search(Problem(objective, survey, variants, pool, budget), arrange)
     return search.scored(search.best(decoder))

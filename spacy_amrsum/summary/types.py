@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 from penman import Graph, decode
 from spacy.language import Language
@@ -69,6 +70,8 @@ class SummarySentence:
     penman: str | None = None
     support: Sequence[SourceId] = ()
     """The sources that state its main fact, the one that it cites first. Reprints count once."""
+    unsupported: Sequence[str] = ()
+    """In a sentence that someone else wrote, the words that the sources do not bear out."""
 
     @property
     def graph(self) -> Graph | None:
@@ -83,6 +86,7 @@ class SummarySentence:
             "graph": self.penman,
             "support": list(self.support),
             "citations": citations,
+            "unsupported": list(self.unsupported),
         }
 
 
@@ -97,6 +101,38 @@ class Fact:
     """Reprints count once."""
     mentions: Sequence[Citation]
     """The `kept` ranges are the claim's words."""
+
+
+@dataclass(frozen=True)
+class CitedValue:
+    value: str
+    """As its source writes it."""
+    citation: Citation
+    """The `kept` range is the value's words."""
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """One fact, for which the sources give different values."""
+
+    about: str
+    kind: Literal["update", "dispute"]
+    """An update moved over time. A dispute has rival accounts."""
+    values: Sequence[CitedValue]
+    """The earliest first."""
+    latest: str | None = None
+    """Only an update has one."""
+
+    def __str__(self) -> str:
+        values = list(dict.fromkeys(_one_line(own.value) for own in self.values))
+        if self.latest is None:
+            return f"{self.about}: " + " or ".join(values)
+        earlier = [value for value in values if value != _one_line(self.latest)]
+        return f"{self.about}: now {_one_line(self.latest)}; earlier " + ", then ".join(earlier)
+
+    def to_dict(self) -> dict[str, Any]:
+        values = [{"value": own.value, "citation": own.citation.to_dict()} for own in self.values]
+        return {"about": self.about, "kind": self.kind, "values": values, "latest": self.latest}
 
 
 class SentenceScore(NamedTuple):
@@ -114,9 +150,15 @@ class Summary:
     sentence_scores: Sequence[SentenceScore] = field(default=(), repr=False)
     """Every source sentence, the most salient first."""
     notes: Sequence[str] = ()
-    """Why the summary is empty, or that the query matched nothing."""
+    """What a reader should know beside the text: why it is empty, or that sources differ on what it says."""
     _report: Callable[["Summary", bool], str] | None = field(default=None, repr=False, compare=False)
     """Makes the HTML page, in a frame if asked. The component gives it, since it needs the sources."""
+    _find_disagreements: Callable[[], Sequence[Disagreement]] = field(default=tuple, repr=False, compare=False)
+
+    @cached_property
+    def disagreements(self) -> Sequence[Disagreement]:
+        """Where the sources differ, the story's main facts first. They are looked for when first asked for."""
+        return list(self._find_disagreements())
 
     @property
     def text(self) -> str:
@@ -133,6 +175,7 @@ class Summary:
             "summary": self.text,
             "method": self.method,
             "sentences": sentences,
+            "disagreements": [own.to_dict() for own in self.disagreements],
             "notes": list(self.notes),
             "format": FORMAT,
         }

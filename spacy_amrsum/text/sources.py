@@ -44,6 +44,7 @@ def join_sources(
     sources: Iterable[SourceLike] | SourceLike,
     *,
     query: str | None = None,
+    seen: Iterable[SourceLike] | SourceLike | None = None,
     max_words: int | None = None,
     max_sentences: int | None = None,
     ratio: float | None = None,
@@ -52,6 +53,8 @@ def join_sources(
 
     A source is a string, a Doc, or a dict with `text` and optional `id`, `title` and `date`. Other
     keys are passed on to its citations. A source without an id is known by its position, from 0.
+
+    `seen` are the sources that the reader knows already. They are no part of the Doc's text.
     """
     budget = Budget(max_words, max_sentences, ratio)
     if query is not None and not isinstance(query, str):
@@ -67,8 +70,26 @@ def join_sources(
     # A DocBin drops `user_data` unless it is told not to, but it keeps a span group's attributes.
     doc.spans["sources"].attrs[KEY] = to_json([described, presets])
     _set_boundaries(doc, _find_sentences(doc, described, presets))
-    store(doc, query=query, requested_budget=budget.given() or None)
+    store(doc, query=query, requested_budget=budget.given() or None, seen=_plain_seen(nlp, seen))
     return doc
+
+
+def _plain_seen(nlp: Language, seen: Iterable[SourceLike] | SourceLike | None) -> str | None:
+    """Each seen source's date, and the words of each of its sentences. Nothing else of it is kept."""
+    if seen is None:
+        return None
+    if not isinstance(seen, Iterable):
+        raise AmrsumError(f"seen must be a list of sources, not {type(seen).__name__}")
+    try:
+        doc = join_sources(nlp, seen)
+    except AmrsumError as error:
+        raise AmrsumError(f"in seen, {error}") from error
+    sources = sources_of(doc)
+    words, sentences = words_of_sources(doc, sources), [list[list[str]]() for _ in sources]
+    for source, start, end, *_ in stored(doc)["sentences"]:
+        sentences[source].append(words[source].between(start, end).texts)
+    rows = [(source.meta.get("date"), own) for source, own in zip(sources, sentences, strict=True) if own]
+    return to_json(rows) if rows else None
 
 
 def describe_sources(sources: Iterable[SourceLike] | SourceLike) -> tuple[list[str | Doc], list[Source]]:

@@ -30,6 +30,9 @@ def docs(folder, blank):
 def as_released(summary):
     """Those releases stored no `support`, so a sentence has only the source that it cites first."""
     found = summary.to_dict()
+    del found["disagreements"]
+    for sentence in found["sentences"]:
+        assert sentence.pop("unsupported") == []
     for sentence in found["sentences"]:
         assert sentence.pop("support") == [sentence["citations"][0]["source"]]
     return found

@@ -1,0 +1,59 @@
+"""`amrsum batch`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_amrsum.cli.options import (
+    AmrlibGenerator,
+    AmrlibParser,
+    Encoder,
+    Lang,
+    Method,
+    Output,
+    Pipeline,
+    Query,
+    Ratio,
+    Seen,
+    Sentences,
+    Words,
+    job_of,
+    say,
+    seen_files,
+)
+from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.formats.output import check_output
+
+
+def batch(
+    context: typer.Context,
+    topics: Annotated[Path, typer.Argument(help="JSON lines, one topic each.")],
+    output: Output = None,
+    workers: Annotated[int | None, typer.Option(min=1, help="Processes to run. [default: 1]")] = None,
+    dask: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, or 'local'.")] = None,
+    timeout: Annotated[float, typer.Option(min=0.1, help="The seconds that one topic may take.")] = 600,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the output, and not continue it.")] = False,
+    words: Words = None,
+    sentences: Sentences = None,
+    ratio: Ratio = None,
+    lang: Lang = None,
+    method: Method = None,
+    query: Query = None,
+    seen: Seen = None,
+    pipeline: Pipeline = None,
+    amrlib_parser: AmrlibParser = None,
+    amrlib_generator: AmrlibGenerator = None,
+    encoder: Encoder = None,
+) -> None:
+    """Summarize many topics, in order. One that fails gets an error row. Run it again to finish a stopped job."""
+    from spacy_amrsum.batch.run import run_batch
+
+    if output:
+        check_output(output, seen_files(context))
+    tally = run_batch(job_of(context), topics, output, workers, dask, timeout, overwrite)
+    if tally.noted:
+        say(f"{tally.noted} of {tally.topics} summaries have notes; the first: {tally.first_note}")
+    if tally.failed:
+        raise AmrsumError(f"{tally.failed} of {tally.topics} topics failed; the first: {tally.first_error}")
+    say(f"0 of {tally.topics} topics failed" + f"; {tally.resumed} were done before" * bool(tally.resumed))

@@ -1,0 +1,32 @@
+"""`amrsum group`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_amrsum.cli.options import Lang, Output, TextField, say
+from spacy_amrsum.formats.output import open_output
+
+
+def group(
+    feed: Annotated[list[Path], typer.Argument(help="JSON lines, an article each, or anything that summarize reads.")],
+    output: Output = None,
+    text_field: TextField = None,
+    lang: Lang = None,
+    likeness: Annotated[float | None, typer.Option(help="From 0 to 1. Higher gives narrower topics.")] = None,
+) -> None:
+    """Sort loose articles into topics, for batch."""
+    from spacy_amrsum.batch import grouping
+    from spacy_amrsum.formats.files import files_under, read_sources
+    from spacy_amrsum.formats.topics import to_line
+
+    files = list(files_under(feed))
+    with open_output(output, files) as out:
+        articles = read_sources(files, text_field, name_all=len(files) > 1)
+        topics = grouping.group(articles.records, lang=lang or "en", likeness=likeness)
+        out.writelines(map(to_line, topics))
+    for note in articles.notes:
+        say(note)
+    alone = sum(len(topic["sources"]) == 1 for topic in topics)
+    say(f"{len(articles.records)} articles in {len(topics)} topics, {alone} of them alone")

@@ -1,0 +1,69 @@
+"""The options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from spacy_amrsum.batch.job import Job
+    from spacy_amrsum.formats.reading import Record
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    HTML = "html"
+
+
+Words = Annotated[int | None, typer.Option("--words", help="At most this many words. [default: 100]")]
+Sentences = Annotated[int | None, typer.Option("--sentences", help="This many sentences.")]
+Ratio = Annotated[float | None, typer.Option("--ratio", help="This share of the sources' words.")]
+Lang = Annotated[str | None, typer.Option("--lang", help="A spaCy language code. [default: en]")]
+Method = Annotated[str | None, typer.Option("--method", help="amr, extractive, ranker or auto. [default: auto]")]
+Query = Annotated[str | None, typer.Option("--query", help="What the summary should be about.")]
+Pipeline = Annotated[str | None, typer.Option("--pipeline", help="A spaCy pipeline's name or folder.")]
+AmrlibParser = Annotated[str | None, typer.Option(metavar="DIR", help="Parse with this amrlib model.")]
+AmrlibGenerator = Annotated[str | None, typer.Option(metavar="DIR", help="Paraphrase with this amrlib model.")]
+Encoder = Annotated[str | None, typer.Option(metavar="DIR", help="A local copy of the ranker's encoder.")]
+TextField = Annotated[str | None, typer.Option(help="The column or key with the text, in CSV, TSV and JSON.")]
+Seen = Annotated[
+    list[Path] | None,
+    typer.Option("--seen", metavar="PATH", help="Files or folders that the reader knows already. May be repeated."),
+]
+Output = Annotated[Path | None, typer.Option("-o", "--output", help="Write here, not to standard output.")]
+
+
+def job_of(context: typer.Context) -> "Job":
+    """The options that `summarize`, `batch` and `evaluate` share."""
+    from dataclasses import fields
+
+    from spacy_amrsum.batch.job import Job
+    from spacy_amrsum.summary.budget import Budget
+
+    given = context.params
+    budget = Budget(given["words"], given["sentences"], given["ratio"])
+    settings = {field.name: given[field.name] for field in fields(Job)[1:] if field.name in given}
+    settings["seen"] = _read_seen(context)
+    return Job(budget, **settings)
+
+
+def seen_files(context: typer.Context) -> list[Path]:
+    """They are inputs too, which no output may replace."""
+    from spacy_amrsum.formats.files import files_under
+
+    return list(files_under(map(Path, context.params.get("seen") or ())))
+
+
+def _read_seen(context: typer.Context) -> "list[Record] | None":
+    from spacy_amrsum.formats.files import read_sources
+
+    seen = read_sources(seen_files(context), context.params.get("text_field"))
+    for note in seen.notes:
+        say(note)
+    return seen.records or None
+
+
+def say(message: object) -> None:
+    typer.echo(f"amrsum: {message}", err=True)

@@ -1,0 +1,64 @@
+"""`amrsum summarize`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_amrsum.cli.options import (
+    AmrlibGenerator,
+    AmrlibParser,
+    Encoder,
+    Format,
+    Lang,
+    Method,
+    Output,
+    Pipeline,
+    Query,
+    Ratio,
+    Seen,
+    Sentences,
+    TextField,
+    Words,
+    job_of,
+    say,
+    seen_files,
+)
+from spacy_amrsum.formats.output import open_output
+
+
+def summarize(
+    context: typer.Context,
+    paths: Annotated[list[Path], typer.Argument(help="Files, folders, or - for standard input.")],
+    form: Annotated[Format, typer.Option("--format")] = Format.TEXT,
+    cite: Annotated[bool, typer.Option("--cite", help="Number each sentence's sources, and list them.")] = False,
+    output: Output = None,
+    text_field: TextField = None,
+    words: Words = None,
+    sentences: Sentences = None,
+    ratio: Ratio = None,
+    lang: Lang = None,
+    method: Method = None,
+    query: Query = None,
+    seen: Seen = None,
+    pipeline: Pipeline = None,
+    amrlib_parser: AmrlibParser = None,
+    amrlib_generator: AmrlibGenerator = None,
+    encoder: Encoder = None,
+) -> None:
+    """Summarize files as one topic: text, Markdown, HTML, PDF, DOCX, JSON, JSONL, CSV, TSV, .spacy or DUC's SGML."""
+    from spacy_amrsum.formats.files import files_under, read_sources
+    from spacy_amrsum.formats.topics import to_line
+
+    job, files = job_of(context), list(files_under(paths))
+    with open_output(output, [*files, *seen_files(context)]) as out:
+        sources = read_sources(files, text_field)
+        summary = job.summarize({"sources": sources.records, "query": query or sources.query})
+        if form == Format.JSON:
+            out.write(to_line({"id": paths[0].stem or paths[0].resolve().name, **summary.to_dict()}))
+        elif form == Format.HTML:
+            out.write(summary.to_html())
+        elif summary.sentences:
+            print(summary.with_citations() if cite else summary.text, file=out)
+    for note in (*sources.notes, *summary.notes):
+        say(note)
