@@ -34,7 +34,12 @@ def reprints(phrases: Phrases, sentence_sources: Ints) -> NDArray[np.bool_]:
     is_pair = found >= phrases.singles
     distinct = np.unique(sentence_sources[sentences[is_pair]] * len(phrases) + found[is_pair])
     sources, pairs = np.divmod(distinct, len(phrases))
-    rest, cells = np.divmod(phrases.keys[pairs] % _HASH_PRIME, _SKETCH_CELLS)
+    return near_copies(sources, phrases.keys[pairs], count)
+
+
+def near_copies(sources: Ints, pair_keys: Ints, count: int) -> NDArray[np.bool_]:
+    """`reprints` of `count` sources, from the key of each distinct pair in each, and the source that has it."""
+    rest, cells = np.divmod(pair_keys % _HASH_PRIME, _SKETCH_CELLS)
     signs = np.where(rest % 2, -1.0, 1.0)
     sums = np.bincount(sources * _SKETCH_CELLS + cells, signs, count * _SKETCH_CELLS)
     sketches = sums.reshape(count, _SKETCH_CELLS).astype(np.float32)
