@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_amrsum.errors import AmrsumError
-from spacy_amrsum.formats import documents, markup, records
-from spacy_amrsum.formats.decoding import STANDARD_INPUT, read_bytes
+from spacy_amrsum.formats import documents, feeds, markup, records
+from spacy_amrsum.formats.decoding import STANDARD_INPUT, open_bytes
 from spacy_amrsum.formats.reading import Reading, Record, article
 
 MAX_FILE_BYTES = 1_000_000_000
@@ -56,6 +56,8 @@ def _read_unmarked(file: Reading) -> list[Record]:
         return markup.read_sgml(file)
     if re.match(r"(?s)(?:<[?!][^>]*>\s*)*<(?:!doctype )?html", opening):
         return markup.read_web_page(file)
+    if re.match(r"(?s)(?:<[?!].*?>\s*)*<(?:rss|feed|rdf:rdf)[\s>]", opening):
+        return feeds.read_feed(file)
     if re.match(r'(?:\[\s*)?\{\s*"', opening):
         return records.read_json(file)
     if opening.startswith("<?xml"):
@@ -68,6 +70,7 @@ _READERS: dict[str, Callable[[Reading], list[Record]]] = {
     **dict.fromkeys(_PAGES, markup.read_web_page),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], records.read_json),
     **dict.fromkeys([".csv", ".tsv"], records.read_table),
+    **dict.fromkeys([".rss", ".atom"], feeds.read_feed),
     ".pdf": documents.read_pdf,
     ".docx": documents.read_docx,
     ".spacy": records.read_docbin,
@@ -75,13 +78,14 @@ _READERS: dict[str, Callable[[Reading], list[Record]]] = {
 _REFUSED = frozenset(".doc .eml .epub .mht .mhtml .odt .pages .pptx .ps .svg .xls .xlsx .zip".split())
 
 
-def read_file(path: Path, text_field: str | None = None) -> Sources:
+def read_file(path: Path, text_field: str | None = None, encoding: str | None = None) -> Sources:
     """A file's sources, with only the ids that the file gives them."""
     if path.suffix.lower() in _REFUSED:
         raise AmrsumError(f"{path}: {path.suffix} files cannot be read: save it as text, HTML, PDF, DOCX or CSV")
     if path != STANDARD_INPUT and path.stat().st_size > MAX_FILE_BYTES:
         raise AmrsumError(f"{path} has {path.stat().st_size:,} bytes, and MAX_FILE_BYTES is {MAX_FILE_BYTES:,}")
-    file = Reading(_name(path), read_bytes(path), text_field)
+    with open_bytes(path) as stream:
+        file = Reading(_name(path), stream.read(), text_field, encoding)
     reader = documents.read_pdf if file.data.startswith(b"%PDF-") else _READERS.get(path.suffix.lower(), _read_unmarked)
     return Sources(reader(file), file.notes, file.query)
 
@@ -90,13 +94,15 @@ def _name(path: Path) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
-def read_sources(files: Iterable[Path], text_field: str | None = None, name_all: bool = True) -> Sources:
+def read_sources(
+    files: Iterable[Path], text_field: str | None = None, name_all: bool = True, encoding: str | None = None
+) -> Sources:
     """The sources of all the files. With `name_all`, one without an id gets its file's name and its place, from 1."""
     found: list[Record] = []
     notes: list[str] = []
     query = None
     for path in files:
-        own = read_file(path, text_field)
+        own = read_file(path, text_field, encoding)
         empty = []
         for number, record in enumerate(own.records, 1):
             place = _name(path) + f":{number}" * (len(own.records) > 1)

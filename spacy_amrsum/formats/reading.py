@@ -1,12 +1,21 @@
 """What the readers take and give."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.formats.decoding import decode
 
 Record = dict[str, Any]
 """A source as `join_sources` takes it."""
+
+MAX_NESTING = 100
+"""Levels of lists, quotations or JSON. No real file comes near, and copying far more overflows Python's stack."""
+_MOST_NAMED = 5
+"""As many as fit in a line of a message."""
 
 
 @dataclass
@@ -16,15 +25,37 @@ class Reading:
     name: str
     data: bytes
     text_field: str | None = None
+    encoding: str | None = None
     notes: list[str] = field(default_factory=list)
     """What the user should know of this file."""
     query: str | None = None
     """Set by a file that holds a topic with a query."""
 
-    @property
+    @cached_property
     def text(self) -> str:
-        return decode(self.data, self.name)
+        return decode(self.data, self.name, self.encoding)
+
+    @cached_property
+    def markup(self) -> str:
+        """The text of HTML or XML, which may declare any charset."""
+        return decode(self.data, self.name, self.encoding, is_markup=True)
+
+    @contextmanager
+    def opened_as(self, kind: str) -> Iterator[None]:
+        """A damaged file can make a library raise almost anything."""
+        try:
+            yield
+        except AmrsumError:
+            raise
+        except Exception as error:
+            raise AmrsumError(f"{self.name} cannot be read as {kind}: {error}") from error
 
 
 def article(text: str, **details: object) -> list[Record]:
     return [{"text": text, **{key: str(value).strip() for key, value in details.items() if value}}]
+
+
+def listing(items: Sequence[object]) -> str:
+    """The first few, for a message."""
+    rest = len(items) - _MOST_NAMED
+    return ", ".join(map(str, items[:_MOST_NAMED])) + f" and {rest} more" * (rest > 0)

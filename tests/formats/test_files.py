@@ -36,21 +36,6 @@ PAGE = f"""<!doctype html><html><head><title>{TITLE}</title>
 SGML = f"""<DOC>\n<DOCNO> HWR20260302.0001 </DOCNO>\n<HEADLINE> {TITLE} &QL;</HEADLINE>\n<TEXT>
 {"".join(textwrap.fill(paragraph, 60, initial_indent="   ") + chr(10) for paragraph in PARAGRAPHS)}</TEXT>\n</DOC>"""
 MARKDOWN = f"---\ntitle: '{TITLE}'\ndate: 2026-03-02\n---\n" + TEXT.replace("Arle River", "[Arle **River**](a.html)")
-SAVED = [
-    lambda text: text.encode(),
-    lambda text: text.encode("utf-8-sig"),
-    lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    lambda text: text.replace("\n", "\r\n").encode("cp1252"),
-]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def sources(name, data, **options):
-        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
-        return read_sources([tmp_path / name], **options).records
-
-    return sources
 
 
 @pytest.fixture
@@ -102,7 +87,6 @@ def docx_of(paragraphs):
     return out.getvalue()
 
 
-@pytest.mark.parametrize("save", SAVED)
 @pytest.mark.parametrize(("name", "text"), [("a.html", PAGE), ("a", PAGE), ("a.0001", SGML), ("a.MD", MARKDOWN)])
 def test_marked_up_text(read, sentences, name, text, save):
     (source,) = read(name, save(text))
@@ -124,7 +108,6 @@ def test_markdown_keeps_prose_alone(read):
 HEADER = ["id", "title", "date", "text"]
 
 
-@pytest.mark.parametrize("save", SAVED)
 @pytest.mark.parametrize(
     ("name", "text"),
     [
@@ -198,8 +181,7 @@ def test_abmusu_lines(read, tmp_path):
         ("a.xlsx", b"PK", "cannot be read"),
         ("a.txt", b"{\\rtf1 Hello}", "RTF"),
         ("a.bin", bytes(range(1, 32)) * 9, "not plain text"),
-        ("a.txt", "Река вышла из берегов.".encode("cp1251"), "UTF-8"),
-        ("a.txt", "Rain.\nThe café closed.".encode() + b"\xe9", "line 2: the encoding is mixed"),
+        ("a.txt", "Rain.\nThe café closed.".encode() + b"\xe9", "line 2: not UTF-8"),
         ("a.html", b"<html><body><script>load()</script></body></html>", "holds no article"),
         ("a.jsonl", b'{"text": "Rain."}\n{"text": }', "line 2: not JSON"),
         ("a.jsonl", b'{"text": "Rain."}\n{"id": 3}', "record 2"),
