@@ -10,8 +10,10 @@ from spacy_amrsum.formats.reading import Reading, listing
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_ELEMENTS = "a|article|b|blockquote|body|br|del|div|em|figure|font|h[1-6]|i|img|li|"
+_ELEMENTS = (
+    "a|article|b|blockquote|body|br|del|div|em|figure|font|h[1-6]|i|img|li|"
     "ol|p|s|span|strike|strong|su[bp]|table|time|u|ul"
+)
 _TAG = re.compile(rf"(?i)</(?:{_ELEMENTS})\s*>|<(?:br|p|li)\s*/?>|<(?:{_ELEMENTS})\s+[\w-]+=|<!--")
 """Only what no prose has, so that "a <b and c> d" and "<kell@example.org>" stay as they are."""
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z\d]{1,30}|#\d{1,7}|#[xX][\dA-Fa-f]{1,6});")
