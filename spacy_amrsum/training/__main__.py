@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Annotated
 
 import spacy
 import typer
@@ -103,6 +104,22 @@ def score_parser(graphs: Path, weights: str = "default") -> None:
     typer.echo(
         json.dumps({name: round(value, 4) for name, value in scores.items() if name.startswith(("smatch", "amr"))})
     )
+
+
+@app.command()
+def fit_encoder(
+    output: Path,
+    corpora: list[Path],
+    teacher: str = "sentence-transformers/all-MiniLM-L6-v2",
+    heads: Annotated[float, typer.Option(min=0, max=1, help="The share of attention heads to keep.")] = 2 / 3,
+    neurons: Annotated[float, typer.Option(min=0, max=1, help="The share of feed-forward neurons to keep.")] = 1 / 3,
+    steps: int = 4000,
+    seed: int = 0,
+) -> None:
+    """Distil the sentence encoder on the text of CORPORA: topics in .jsonl files, or PENMAN."""
+    with needs_extra("transformers"):
+        from spacy_amrsum.training.fit_encoder import distil
+    distil(output, corpora, teacher, heads, neurons, steps, seed)
 
 
 @app.command()
