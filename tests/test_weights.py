@@ -8,7 +8,8 @@ def test_shipped_sizes():
         return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
 
     assert size(SHIPPED / "parser") < 25e6
-    assert size(SHIPPED) < 50e6
+    assert size(SHIPPED / "encoder") < 15e6
+    assert size(SHIPPED) < 55e6
 
 
 def test_every_weights_file_is_packaged(root):

@@ -16,7 +16,7 @@ from scipy.cluster.vq import kmeans2, vq
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spacy_amrsum.amr.parser.export import _trace
+from spacy_amrsum.amr.parser.export import trace
 from spacy_amrsum.salience.encoder import MOST_TOKENS
 
 _CODES, _NUMBERS_PER_CODE = 256, 2
@@ -158,7 +158,7 @@ def pruned(teacher: Network, batches: Sequence[Tensor], heads: float, neurons: f
 
 def export(network: Network) -> bytes:
     """As ONNX, with the matrices in 8 bits."""
-    model = _trace(network.eval(), (torch.ones(1, 3, dtype=torch.int64),), {"tokens": 2}, ["vectors"])
+    model = trace(network.eval(), (torch.ones(1, 3, dtype=torch.int64),), {"tokens": 2}, ["vectors"])
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "network.onnx"
         # Seven-bit weights cannot overflow on processors without VNNI.

@@ -26,8 +26,8 @@ def export(network: Network) -> dict[str, bytes]:
     network.word_lstm.pin()
     network.node_lstm.pin()
     rows = torch.ones(2, 3, labels.ROW, dtype=torch.int32)
-    whole = _trace(network, (rows, torch.tensor([3, 2])), {"rows": 2, "lengths": 1}, list(Prediction._fields))
-    roles = _trace(network.role_head, (torch.zeros(2, network.node_widths[-1]),), {"features": 1}, ["roles"])
+    whole = trace(network, (rows, torch.tensor([3, 2])), {"rows": 2, "lengths": 1}, list(Prediction._fields))
+    roles = trace(network.role_head, (torch.zeros(2, network.node_widths[-1]),), {"features": 1}, ["roles"])
     dense = {name: tensor for name, tensor in network.state_dict().items() if name not in _TABLES}
     return {"network.onnx": _quantize(whole), "roles.onnx": roles, "trainable.safetensors": pack(dense)}
 
@@ -45,7 +45,7 @@ def restore(files: dict[str, bytes], lexicon: Lexicon) -> Network:
     return network
 
 
-def _trace(
+def trace(
     module: torch.nn.Module, example: tuple[torch.Tensor, ...], inputs: dict[str, int], outputs: list[str]
 ) -> bytes:
     """`inputs` gives, for each input, how many of its first axes vary."""
