@@ -188,7 +188,7 @@ def test_reviews_are_summarized():
 
 def test_a_sources_other_keys_reach_its_citations():
     source = {"id": "a", "text": "The river flooded the town.", "url": "https://news.example/a", "start": "noon"}
-    (citation,) = summarize([source]).to_dict()["sentences"][0]["citations"]
+    (citation,) = summarize([source]).to_dict(keep_fields=["start"])["sentences"][0]["citations"]
     assert (citation["source"], citation["url"], citation["start"], citation["source_start"]) == (
         "a",
         source["url"],

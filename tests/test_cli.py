@@ -116,6 +116,32 @@ def test_a_feed_is_grouped_for_batch(amrsum, topics, tmp_path):
     assert code == 0 and "in 3 topics" in message and [source for own in found for source in own] == articles
 
 
+def test_a_sources_private_fields_are_written_only_if_asked_for(amrsum, tmp_path):
+    public = {"title": "Flood", "date": "2026-03-02", "url": "https://news.example/a"}
+    source = {"id": "a", "text": TEXT, "contact": "zoe@news.example", "desk": "Metro desk", **public}
+    (tmp_path / "a.json").write_text(json.dumps([source]))
+    (tmp_path / "topics.jsonl").write_text(json.dumps({"sources": [source]}))
+    for command in (["summarize", tmp_path / "a.json", "--format", "json"], ["batch", tmp_path / "topics.jsonl"]):
+        out = amrsum(*command, "--keep-field", "desk")[1]
+        citation = json.loads(out)["sentences"][0]["citations"][0]
+        assert citation.items() >= (public | {"source": "a", "desk": "Metro desk"}).items() and "zoe@" not in out
+    for options in (["--format", "json"], ["--format", "html"], ["--cite"]):
+        out = amrsum("summarize", tmp_path / "a.json", *options)[1]
+        assert public["url"] in out and "zoe@" not in out and "Metro" not in out
+    assert summarize([source]).sentences[0].citations[0].meta["contact"] == "zoe@news.example"
+
+
+@pytest.mark.parametrize("code", ["\x1b]0;title\x07", "\x9b2J", "\x08\x7f"])
+def test_terminal_codes_are_not_printed(amrsum, tmp_path, code):
+    source = {"id": f"a{code}", "title": f"Flood{code}", "text": TEXT.replace("Monday", f"Monday{code}")}
+    (tmp_path / "a.json").write_text(json.dumps([source]))
+    as_json = amrsum("summarize", tmp_path / "a.json", "--format", "json")
+    assert json.loads(as_json[1])["sentences"][0]["citations"][0]["title"] == source["title"]
+    cited, missing = amrsum("summarize", tmp_path / "a.json", "--cite"), amrsum("summarize", tmp_path / f"b{code}.txt")
+    assert "Flood" in cited[1] and "No such file" in missing[0]
+    assert "".join(map(str, [*cited, *missing])).replace("\n", "").isprintable()
+
+
 def test_html(amrsum, root):
     assert amrsum("summarize", root / "assets/flood", "--format", "html")[1].startswith("<!doctype html>")
 

@@ -29,6 +29,7 @@ class Job:
     amrlib_generator: str | None = None
     encoder: str | None = None
     seen: Sequence[Record] | None = None
+    keep_fields: Sequence[str] | None = None
 
     @property
     def nlp(self) -> "Language":
@@ -55,6 +56,6 @@ class Job:
         try:
             if line.error:
                 raise AmrsumError(line.error)
-            return {"id": line.id, **self.summarize(line.fields).to_dict()}
+            return {"id": line.id, **self.summarize(line.fields).to_dict(self.keep_fields or ())}
         except Exception as error:
             return {"id": line.id, "error": str(error) if isinstance(error, AmrsumError) else repr(error)}

@@ -15,6 +15,7 @@ from spacy_amrsum.cli.options import say
 from spacy_amrsum.cli.parse import parse
 from spacy_amrsum.cli.summarize import summarize
 from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.terminal import printable
 
 app = typer.Typer(
     help="Cited summaries of many articles on one subject.",
@@ -36,9 +37,9 @@ def run(commands: typer.Typer) -> None:
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
             commands()
     except AmrsumError as error:
-        sys.exit(f"amrsum: {' '.join(str(error).split())}")
+        sys.exit(printable(f"amrsum: {' '.join(str(error).split())}"))
     except OSError as error:
-        sys.exit(f"amrsum: {error.filename}: {error.strerror}" if error.filename else f"amrsum: {error}")
+        sys.exit(printable(f"amrsum: {error.filename}: {error.strerror}" if error.filename else f"amrsum: {error}"))
 
 
 def main() -> None:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from spacy_amrsum.terminal import printable
+
 if TYPE_CHECKING:
     from spacy_amrsum.batch.job import Job
     from spacy_amrsum.formats.reading import Record
@@ -31,6 +33,10 @@ TextField = Annotated[str | None, typer.Option(help="The column or key with the 
 Seen = Annotated[
     list[Path] | None,
     typer.Option("--seen", metavar="PATH", help="Files or folders that the reader knows already. May be repeated."),
+]
+KeepFields = Annotated[
+    list[str] | None,
+    typer.Option("--keep-field", metavar="NAME", help="Write this field of a source in JSON too. May be repeated."),
 ]
 Output = Annotated[Path | None, typer.Option("-o", "--output", help="Write here, not to standard output.")]
 
@@ -66,4 +72,4 @@ def _read_seen(context: typer.Context) -> "list[Record] | None":
 
 
 def say(message: object) -> None:
-    typer.echo(f"amrsum: {message}", err=True)
+    typer.echo(printable(f"amrsum: {message}"), err=True)

@@ -10,6 +10,7 @@ from spacy_amrsum.cli.options import (
     AmrlibParser,
     Encoder,
     Format,
+    KeepFields,
     Lang,
     Method,
     Output,
@@ -25,6 +26,7 @@ from spacy_amrsum.cli.options import (
     seen_files,
 )
 from spacy_amrsum.formats.output import open_output
+from spacy_amrsum.terminal import printable
 
 
 def summarize(
@@ -33,6 +35,7 @@ def summarize(
     form: Annotated[Format, typer.Option("--format")] = Format.TEXT,
     cite: Annotated[bool, typer.Option("--cite", help="Number each sentence's sources, and list them.")] = False,
     output: Output = None,
+    keep_fields: KeepFields = None,
     text_field: TextField = None,
     words: Words = None,
     sentences: Sentences = None,
@@ -55,9 +58,9 @@ def summarize(
         sources = read_sources(files, text_field)
         summary = job.summarize({"sources": sources.records, "query": query or sources.query})
         if form == Format.JSON:
-            out.write(to_line({"id": paths[0].stem or paths[0].resolve().name, **summary.to_dict()}))
+            out.write(to_line({"id": paths[0].stem or paths[0].resolve().name, **summary.to_dict(keep_fields or ())}))
         elif form == Format.HTML:
-            out.write(summary.to_html())
+            out.write(printable(summary.to_html()) if out.isatty() else summary.to_html())
         elif summary.sentences:
             print(summary.with_citations() if cite else summary.text, file=out)
     for note in (*sources.notes, *summary.notes):

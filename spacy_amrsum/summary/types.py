@@ -1,7 +1,7 @@
 """What a summarizer returns."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -11,16 +11,26 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.terminal import printable
 
 FORMAT = 1
 """The version of the JSON form."""
+
+PUBLIC_FIELDS = ("title", "date", "url")
+"""What output tells of a source beside its id. Other fields may be private, or as long as the article."""
 
 SourceId = str | int
 _FULL_WIDTH_END = re.compile("[。！？」]")
 
 
 def _one_line(value: object) -> str:
-    return " ".join(str(value).split())
+    return printable(" ".join(str(value).split()))
+
+
+def public_fields(meta: Mapping[str, Any], keep_fields: Collection[str] = ()) -> dict[str, Any]:
+    """The fields of a source that may be written out: `PUBLIC_FIELDS`, and those that were asked for."""
+    wanted = {*PUBLIC_FIELDS, *([keep_fields] if isinstance(keep_fields, str) else keep_fields)}
+    return {key: value for key, value in meta.items() if key in wanted}
 
 
 def _span(doc: Doc | None, start: int, end: int) -> Span | None:
@@ -48,7 +58,7 @@ class Citation:
     def span(self) -> Span | None:
         return _span(self._doc, self._offset + self.start, self._offset + self.end)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, keep_fields: Collection[str] = ()) -> dict[str, Any]:
         own = {
             "source": self.source,
             "source_index": self.source_index,
@@ -57,8 +67,9 @@ class Citation:
             "text": self.text,
             "kept": [list(part) for part in self.kept],
         }
+        fields = public_fields(self.meta, keep_fields)
         # A source's key that clashes with one of ours is kept under another name.
-        return own | {f"source_{key}" if key in own else key: value for key, value in self.meta.items()}
+        return own | {f"source_{key}" if key in own else key: value for key, value in fields.items()}
 
 
 @dataclass(frozen=True)
@@ -78,8 +89,8 @@ class SummarySentence:
         """What the sentence says, or None if it was extracted without parsing."""
         return None if self.penman is None else decode(self.penman)
 
-    def to_dict(self) -> dict[str, Any]:
-        citations = [citation.to_dict() for citation in self.citations]
+    def to_dict(self, keep_fields: Collection[str] = ()) -> dict[str, Any]:
+        citations = [citation.to_dict(keep_fields) for citation in self.citations]
         return {
             "text": self.text,
             "score": self.score,
@@ -130,8 +141,8 @@ class Disagreement:
         earlier = [value for value in values if value != _one_line(self.latest)]
         return f"{self.about}: now {_one_line(self.latest)}; earlier " + ", then ".join(earlier)
 
-    def to_dict(self) -> dict[str, Any]:
-        values = [{"value": own.value, "citation": own.citation.to_dict()} for own in self.values]
+    def to_dict(self, keep_fields: Collection[str] = ()) -> dict[str, Any]:
+        values = [{"value": own.value, "citation": own.citation.to_dict(keep_fields)} for own in self.values]
         return {"about": self.about, "kind": self.kind, "values": values, "latest": self.latest}
 
 
@@ -169,13 +180,14 @@ class Summary:
     def __str__(self) -> str:
         return self.text
 
-    def to_dict(self) -> dict[str, Any]:
-        sentences = [sentence.to_dict() for sentence in self.sentences]
+    def to_dict(self, keep_fields: Collection[str] = ()) -> dict[str, Any]:
+        """The JSON form. It gives a source's id, title, date and URL, and any fields that `keep_fields` names."""
+        sentences = [sentence.to_dict(keep_fields) for sentence in self.sentences]
         return {
             "summary": self.text,
             "method": self.method,
             "sentences": sentences,
-            "disagreements": [own.to_dict() for own in self.disagreements],
+            "disagreements": [own.to_dict(keep_fields) for own in self.disagreements],
             "notes": list(self.notes),
             "format": FORMAT,
         }
@@ -214,7 +226,7 @@ class Summary:
             f"[{number}] "
             + ", ".join(
                 _one_line(part)
-                for part in (citation.source, *(citation.meta.get(key) for key in ("title", "date", "url")))
+                for part in (citation.source, *(citation.meta.get(key) for key in PUBLIC_FIELDS))
                 if part not in (None, "")
             )
             for number, citation in enumerate(cited.values(), 1)

@@ -19,7 +19,7 @@ from spacy_amrsum.text.abbreviations import ABBREVIATIONS, TITLES
 from spacy_amrsum.text.scripts import READ_IN_UNITS, UNIT
 
 _WIRE = {"``": '"', "''": '"', "`": "'", "_": "—", "--": "—", "---": "—", "&amp;": "&"}
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff]")
 _NO_SPACE_BEFORE = frozenset([",", ".", ";", ":", "!", "?", ")", "]", "%", "'s", "’s", "n't"])
 _NO_SPACE_AFTER = frozenset("([")
 DOUBLE_QUOTES = frozenset('"“”„«»「」')
