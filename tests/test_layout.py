@@ -1,6 +1,6 @@
 import ast
 
-LAYERS = """batch training formats pipeline report ranker paper writing selection edits facts
+LAYERS = """batch training formats pipeline report ranker paper writing checking selection edits facts
     metrics amr salience text summary"""
 
 

@@ -35,6 +35,7 @@ class Clustering(NamedTuple):
     clusters: Clusters
     budget: Budget
     notes: list[str]
+    query: str | None
 
 
 class SentenceClusterer(TrainableStage):
@@ -92,10 +93,11 @@ class SentenceClusterer(TrainableStage):
             clarity = np.array([1 - unclarity_of_marks(topic, index) for index in range(len(topic.sentences))])
             rated = RatedSentences(phrases, weights, clarity, words, state.survey.figures.latest, is_wanted)
             clusters = self.selector(rated, self.similarity, self.seed)
-        return Clustering(logits, factors, weights, clusters, budget, notes)
+        return Clustering(logits, factors, weights, clusters, budget, notes, query or None)
 
     def record(self, states: Sequence[State], predictions: Iterable[Clustering]) -> None:
         for state, clustering in zip(states, predictions, strict=True):
+            state.asked = clustering.query
             state.salience = Salience(state.phrases.keys, clustering.logits, clustering.query_factors)
             state.sentence_scores = salience.sentence_scores(state.phrases, clustering.weights).round(4).tolist()
             state.clusters, state.budget, state.notes = clustering.clusters, clustering.budget, clustering.notes

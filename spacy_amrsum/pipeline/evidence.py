@@ -20,8 +20,8 @@ def _evidence_of(state: State) -> Evidence:
     at = {sentence.words.starts[0]: index for index, sentence in enumerate(topic.sentences)}
     drawings, backings = _drawings(state), []
     for row in state.summary.sentences if state.summary else ():
-        source, start, *_ = row.citations[0]
-        backings.append(Backing(row.support[1:], drawings(at[topic.sources[source].start + start])))
+        own = [at[topic.sources[source].start + start] for source, start, *_ in row.citations[:1]]
+        backings.append(Backing(row.support[1:], drawings(own[0]) if own else None, row.unsupported is not None))
     sources = [SourceText(source.id, text[source.start : source.end], source.meta) for source in topic.sources]
     return Evidence(topic.lang or "en", sources, backings)
 

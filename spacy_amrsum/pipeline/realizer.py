@@ -1,16 +1,17 @@
 """The `amr_realizer` component, and the step that takes its place when sentences stay whole."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_amrsum.amr.graph import to_one_line
 from spacy_amrsum.edits.judge import LearnedJudge
 from spacy_amrsum.metrics.rouge import mean_f
 from spacy_amrsum.pipeline.gold import with_gold
-from spacy_amrsum.pipeline.stage import Stage
+from spacy_amrsum.pipeline.stage import TOPICS_AT_ONCE, Stage
 from spacy_amrsum.pipeline.state import EXTRACTOR, State, StoredSummary, SummaryRow
 from spacy_amrsum.salience import model as salience
 from spacy_amrsum.selection.decoders import CoverageDecoder
@@ -44,7 +45,13 @@ class AmrRealizer(Stage):
     def run(self, states: Sequence[State]) -> None:
         for state in states:
             state.require(EXTRACTOR, self.name)
-            set_summary(state, "amr", self.realizer(state))
+        # A realizer that waits for a server has `many`, so that the topics' requests overlap.
+        many = getattr(self.realizer, "many", partial(map, self.realizer))
+        for state, realized in zip(states, many(states), strict=True):
+            set_summary(state, "amr", realized)
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = TOPICS_AT_ONCE) -> Iterator[Doc]:
+        return self.in_batches(stream, batch_size)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return score_summaries(examples)
@@ -66,11 +73,13 @@ def extract_sentences(state: State, decoder: CoverageDecoder, method: str = "ext
     set_summary(state, method, Realized(write(chosen, survey, as_given=budget.keeps_everything)))
 
 
+def summary_row(own: Written) -> SummaryRow:
+    penman = own.graph and to_one_line(own.graph)
+    return SummaryRow(own.text, own.score, penman, own.citations, own.support, own.unsupported)
+
+
 def set_summary(state: State, method: str, realized: Realized) -> None:
-    rows = [
-        SummaryRow(s.text, s.score, s.graph and to_one_line(s.graph), s.citations, s.support)
-        for s in realized.sentences
-    ]
+    rows = [summary_row(sentence) for sentence in realized.sentences]
     notes = [*state.notes, *realized.notes]
     if not state.topic.sentences:
         notes = ["the sources hold no sentences"]

@@ -54,6 +54,7 @@ class SummaryRow(NamedTuple):
     penman: str | None
     citations: Sequence[Cited]
     support: Sequence[tuple[int, int, int]] = ()
+    unsupported: Sequence[str] | None = None
 
 
 class StoredSummary(NamedTuple):
@@ -78,6 +79,8 @@ class State:
 
     # From sentence_clusterer
     budget: Budget = field(default_factory=Budget)
+    asked: str | None = None
+    """The query that was used, whether the call, the topic or the component gave it."""
     salience: Salience | None = None
     sentence_scores: Sequence[float] = ()
     clusters: Sequence[Sequence[int]] = ()
@@ -216,6 +219,7 @@ _CODECS = {
     "seen": _AS_IT_IS,
     "requested_budget": _BUDGET,
     "budget": _BUDGET,
+    "asked": _AS_IT_IS,
     "salience": _Codec(
         lambda columns: [c.astype(kind).tobytes() for c, kind in zip(columns, _SALIENCE_TYPES, strict=True)],
         lambda plain: Salience(*(np.frombuffer(c, kind) for c, kind in zip(plain, _SALIENCE_TYPES, strict=True))),

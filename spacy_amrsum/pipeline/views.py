@@ -198,7 +198,9 @@ def summary_of(state: State) -> Summary:
             row.score,
             [cite(*own) for own in row.citations],
             row.penman,
-            [sources[index].id for index, *_ in row.support or row.citations[:1]],
+            # 0.2.0 stored no support. A checked sentence need not be supported by what it cites.
+            [sources[index].id for index, *_ in row.support or row.citations[: row.unsupported is None]],
+            tuple(row.unsupported or ()),
         )
         for row in rows
     ]

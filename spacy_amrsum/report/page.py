@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from spacy_amrsum.report.graph import draw
 from spacy_amrsum.summary.evidence import Backing, Evidence, SourceText
-from spacy_amrsum.summary.types import Summary, SummarySentence
+from spacy_amrsum.summary.types import CHECK_CAVEAT, Summary, SummarySentence
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'"
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
@@ -31,10 +31,11 @@ def page(summary: Summary, evidence: Evidence, base: str = "") -> str:
     lang = escape(evidence.lang)
     choices = "".join(
         f'<input type="radio" name="sentence" id="s{n}" aria-controls="e{n}"{" checked" * (n == 0)}>'
-        f'<label for="s{n}" lang="{lang}" dir="auto">{escape(sentence.text)}</label>\n'
+        f'<label for="s{n}" lang="{lang}" dir="auto">{_with_doubts(sentence)}</label>\n'
         for n, sentence in enumerate(summary.sentences)
     )
-    notes = "".join(f'<p class="note">{escape(note)}</p>' for note in summary.notes)
+    caveats = [CHECK_CAVEAT] * any(backing.is_checked for backing in evidence.backings)
+    notes = "".join(f'<p class="note">{escape(note)}</p>' for note in (*summary.notes, *caveats))
     panels = "".join(_panel(n, summary.sentences[n], evidence.backings[n], evidence) for n in numbers)
     hint = '<p class="hint">Choose a sentence, or use the arrow keys, to see where it comes from.</p>' * bool(choices)
     return f"""<!doctype html>
@@ -65,8 +66,18 @@ def _name(source: SourceText) -> str:
     return f"<bdi>{escape(str(title or (source.id if isinstance(source.id, str) else f'Source {source.id}')))}</bdi>"
 
 
+def _with_doubts(sentence: SummarySentence) -> str:
+    marks, end = [], 0
+    for words in sentence.unsupported:
+        if found := re.compile(rf"(?<!\w){re.escape(words)}(?!\w)").search(sentence.text, end):
+            marks.append((found.start(), end := found.end(), "doubt"))
+    return _marked(sentence.text, marks)
+
+
 def _panel(number: int, sentence: SummarySentence, backing: Backing, evidence: Evidence) -> str:
     support = f"Supported by {len(sentence.support)} of {_counted(len(evidence.sources))}"
+    if sentence.unsupported:
+        support = "Not borne out by the sources: " + "; ".join(f"<q>{escape(own)}</q>" for own in sentence.unsupported)
     parts = [f'<section class="evidence" id="e{number}"><h2>{support}</h2>']
     for place, citation in enumerate(sentence.citations):
         kept = [(start - citation.start, end - citation.start, f"k{number}") for start, end in citation.kept]

@@ -25,6 +25,8 @@ class Backing(NamedTuple):
     agreeing: Sequence[tuple[int, int, int]]
     """Each other source that states its main fact, and the offsets of the sentence that does."""
     drawing: Drawing | None
+    is_checked: bool = False
+    """Whether someone else wrote it, so that its evidence is what the check found."""
 
 
 class Evidence(NamedTuple):

@@ -19,6 +19,8 @@ FORMAT = 1
 PUBLIC_FIELDS = ("title", "date", "url")
 """What output tells of a source beside its id. Other fields may be private, or as long as the article."""
 
+CHECK_CAVEAT = "the check finds faults, and proves nothing"
+
 SourceId = str | int
 _FULL_WIDTH_END = re.compile("[。！？」]")
 
@@ -212,13 +214,15 @@ class Summary:
     def with_citations(self) -> str:
         """The text with a numbered marker after each sentence, a list of the sources, and those that agree."""
         cited: dict[int, Citation] = {}
-        marked, agreeing = [], []
+        marked, agreeing, doubts = [], [], []
         for sentence in self.sentences:
             for citation in sentence.citations:
                 cited.setdefault(citation.source_index, citation)
             numbers = sorted({list(cited).index(citation.source_index) + 1 for citation in sentence.citations})
-            marked.append(f"{sentence.text} " + "".join(f"[{number}]" for number in numbers))
-            if len(sentence.support) > 1:
+            marked.append(f"{sentence.text} " + ("".join(f"[{number}]" for number in numbers) or "[no source]"))
+            if sentence.unsupported:
+                doubts.append(f"Sentence {len(marked)} is in doubt: " + "; ".join(sentence.unsupported))
+            elif len(sentence.support) > 1:
                 agreeing.append(
                     f"Sentence {len(marked)} is supported by " + ", ".join(map(_one_line, sentence.support))
                 )
@@ -231,4 +235,4 @@ class Summary:
             )
             for number, citation in enumerate(cited.values(), 1)
         ]
-        return "\n".join([" ".join(marked), "", *references, "", *agreeing]).strip()
+        return "\n".join([" ".join(marked), "", *references, "", *agreeing, *doubts]).strip()

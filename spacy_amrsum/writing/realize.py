@@ -30,6 +30,8 @@ class Written(NamedTuple):
     citations: Sequence[Cited]
     support: Sequence[tuple[int, int, int]]
     """Each source that states its main fact, and the offsets of the sentence that does."""
+    unsupported: Sequence[str] | None = None
+    """The words that the check doubts, or None if the wording is our own and was not checked."""
 
     @property
     def text(self) -> str:
