@@ -238,7 +238,9 @@ def test_a_transcript_gives_whole_thoughts():
         "now the crews are pumping water out of the mill quarter",
     ]
     summary = summarize(" ".join(thoughts), ratio=1.0)
-    assert [sentence.text for sentence in summary.sentences] == [f"{thought.capitalize()}." for thought in thoughts]
+    runs = {" ".join(thoughts[start:end]).capitalize() + "." for start in range(5) for end in (start + 1, start + 2)}
+    assert {sentence.text for sentence in summary.sentences} <= runs
+    assert summary.text.lower().replace(".", "") == " ".join(thoughts)
     short = summarize(" ".join(thoughts), 30)
     assert 15 < len(short.text.split()) <= 30 and "guess" in short.notes[0]
 

@@ -10,13 +10,16 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 from spacy.attrs import IDX, ORTH, SPACY
 from spacy.tokens import Doc
 
 from spacy_amrsum.text.abbreviations import ABBREVIATIONS, TITLES
+from spacy_amrsum.text.footnotes import MARK_ENDS, footnote_marks, parts_around_mark
 from spacy_amrsum.text.scripts import READ_IN_UNITS, UNIT
+from spacy_amrsum.text.usage import shipped_usage
 
 _WIRE = {"``": '"', "''": '"', "`": "'", "_": "—", "--": "—", "---": "—", "&amp;": "&"}
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff]")
@@ -25,6 +28,7 @@ _NO_SPACE_AFTER = frozenset("([")
 DOUBLE_QUOTES = frozenset('"“”„«»「」')
 # spaCy's tokenizer splits "town.The", but not "2026.The" "homes!The" or a dateline's "--The".
 _TWO_SENTENCES = re.compile(r"""(?:(.*[a-z\d%)])([.!?])(["”]?)|(--|["”]))([A-Z][a-z]+|A|I)""")
+_AFTER_CAPITALS = re.compile(r"(?:((?:[A-Z]\.){2,})|([A-Z]{2,})(\.))([A-Z][a-z]+)")
 
 
 _Entry = tuple[tuple[str, int], int, int]
@@ -100,11 +104,21 @@ def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
         for orth in set(orths).difference(forms):
             raw = strings[orth]
             forms[orth] = (_clean(raw), len(raw))
-            if not raw.isalpha() and (match := _TWO_SENTENCES.fullmatch(raw)) and match[1] not in TITLES:
-                glued[orth] = [part for part in match.groups() if part]
+            if len(raw) > 1 and not raw.isalpha() and (parts := _parts(raw)):
+                glued[orth] = parts
         entries: Iterable[_Entry] = zip([forms[orth] for orth in orths], offsets, range(first, last), strict=True)
         result.append(_assemble(_parted(entries, orths, glued) if glued else entries))
     return result
+
+
+def _parts(token: str) -> list[str]:
+    """The words of a token that the tokenizer should have split. Empty for any other."""
+    if match := _TWO_SENTENCES.fullmatch(token):
+        return [] if match[1] in TITLES else [part for part in match.groups() if part]
+    # "U.S.The" holds two sentences, but "ASP.Net" is a name.
+    if (match := _AFTER_CAPITALS.fullmatch(token)) and match[4] in shipped_usage().opener_set:
+        return [part for part in match.groups() if part]
+    return parts_around_mark(token)
 
 
 def _parted(entries: Iterable[_Entry], orths: list[int], glued: dict[int, list[str]]) -> Iterator[_Entry]:
@@ -168,7 +182,19 @@ def _assemble(entries: Iterable[_Entry]) -> Words:
             previous = text
     if texts:
         spaces.append(True)
-    return Words(texts, spaces, starts, ends, tokens)
+    words = Words(texts, spaces, starts, ends, tokens)
+    return words if MARK_ENDS.isdisjoint(texts) else _without_footnote_marks(words)
+
+
+def _without_footnote_marks(words: Words) -> Words:
+    kept = [True] * len(words)
+    for start, end in list(footnote_marks(words.texts, words.spaces)):
+        kept[start:end] = [False] * (end - start)
+        # The words on both sides must not run together, in a script that has spaces.
+        is_before_word = any(text.isascii() and text.isalnum() for text in words.texts[end : end + 1])
+        words.spaces[start - 1] = words.spaces[end - 1] or is_before_word
+    columns: list[Any] = [words.texts, words.spaces, words.starts, words.ends, words.tokens]
+    return Words(*(list(compress(column, kept)) for column in columns))
 
 
 def quotations(words: Words) -> list[tuple[int, int]]:
