@@ -113,14 +113,15 @@ def fit_encoder(
     corpora: list[Path],
     teacher: str = "sentence-transformers/all-MiniLM-L6-v2",
     heads: Annotated[float, typer.Option(min=0, max=1, help="The share of attention heads to keep.")] = 2 / 3,
-    neurons: Annotated[float, typer.Option(min=0, max=1, help="The share of feed-forward neurons to keep.")] = 1 / 3,
-    steps: int = 4000,
+    neurons: Annotated[float, typer.Option(min=0, max=1, help="The share of feed-forward neurons to keep.")] = 1 / 2,
+    steps: int = 3500,
+    seconds: Annotated[float, typer.Option(help="End the training within this time. 0 sets no limit.")] = 0,
     seed: int = 0,
 ) -> None:
     """Distil the sentence encoder on the text of CORPORA: topics in .jsonl files, or PENMAN."""
     with needs_extra("transformers"):
         from spacy_amrsum.training.fit_encoder import distil
-    distil(output, corpora, teacher, heads, neurons, steps, seed)
+    distil(output, corpora, teacher, heads, neurons, steps, seconds, seed)
 
 
 @app.command()

@@ -29,18 +29,25 @@ _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\n+")
 """Rough, which does no harm: the teacher gives a fragment a vector too."""
 # By judgment.
 _BATCH_TOKENS = 512
-_PRUNING_BATCHES = 80
+_PRUNING_BATCHES = 100
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 500
-_MOST_TEXTS = 50_000
+_MOST_TEXTS = 25_000
 """From one corpus, so that a large one does not drown the others."""
 _LEAD_SENTENCES, _KEYWORD_WORDS = 3, 6
-# Chosen by the held-out cosine after a short run.
-_LEARN_RATE = 3e-4
-_TOKEN_LOSS_WEIGHT = 1.0
+# By the held-out cosine after runs of 100 steps, in which rates of 1e-4 and 3e-4 did about as well.
+_LEARN_RATE = 2e-4
+_TOKEN_LOSS_WEIGHT = 8
 
 
 def distil(
-    output: Path, corpora: Sequence[Path], name: str, heads: float, neurons: float, steps: int, seed: int
+    output: Path,
+    corpora: Sequence[Path],
+    name: str,
+    heads: float,
+    neurons: float,
+    steps: int,
+    seconds: float,
+    seed: int,
 ) -> None:
     bert, tokenizer = AutoModel.from_pretrained(name), AutoTokenizer.from_pretrained(name).backend_tokenizer
     if bert.config.model_type != "bert":
@@ -56,7 +63,7 @@ def distil(
 
     optimizer = torch.optim.AdamW(student.parameters(), betas=(0.9, 0.98), weight_decay=0, fused=True)
     run = Run(output, student, optimizer, report_steps=100)
-    for rate, tokens in zip(run.rates(steps, 0, seed), drawn, strict=False):
+    for rate, tokens in zip(run.rates(steps, seconds, seed), drawn, strict=False):
         optimizer.param_groups[0]["lr"] = _LEARN_RATE * rate
         losses = _losses(student.states(tokens), teacher.states(tokens))
         (losses["texts"] + _TOKEN_LOSS_WEIGHT * losses["tokens"]).backward()
