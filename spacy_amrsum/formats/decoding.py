@@ -42,34 +42,33 @@ def encoding_of(data: bytes, given: str | None = None, is_markup: bool = False) 
     return found and codecs.lookup("utf-8" if found == "ascii" else found).name
 
 
-def decode(data: bytes, name: object, encoding: str | None = None, is_markup: bool = False) -> str:
+def decode(data: bytes, name: object, encoding: str | None = None, is_markup: bool = False, line: int = 0) -> str:
+    """`line` is for the messages, where the bytes are only that line of the file."""
+    binary = f"{name}{f', line {line}' * bool(line)} is not plain text"
     codec = encoding_of(data, encoding, is_markup)
     if codec is None:
-        raise AmrsumError(f"{name} is not plain text")
-    if not encoding and is_damaged_utf8(data, codec):
+        raise AmrsumError(binary)
+    if not encoding and _is_damaged_utf8(data, codec):
         codec = "utf-8"  # which fails below, at the damaged byte
     try:
         text = data.decode(codec).removeprefix("\ufeff")
     except UnicodeError as error:
-        line = data[: getattr(error, "start", 0)].decode(codec, "replace").count("\n") + 1
-        raise AmrsumError(f"{name}, line {line}: {undecodable(codec)}") from error
+        line = line or data[: getattr(error, "start", 0)].decode(codec, "replace").count("\n") + 1
+        remedy = "save the file as UTF-8, or name its encoding with --encoding"
+        raise AmrsumError(f"{name}, line {line}: not {codec.upper()}: {remedy}") from error
     if "\0" in text:
-        raise AmrsumError(f"{name} is not plain text")
+        raise AmrsumError(binary)
     # Spaces in place of a terminal's colour codes keep the offsets right.
     return _TERMINAL_CODE.sub(lambda code: " " * len(code[0]), text)
 
 
-def is_damaged_utf8(data: bytes, codec: str) -> bool:
+def _is_damaged_utf8(data: bytes, codec: str) -> bool:
     """Windows-1252 reads almost any bytes, so one stray byte in UTF-8 would turn every "é" into "Ã©" unnoticed."""
     if codec.startswith("utf"):
         return False
     text = data.decode("utf-8", "replace")
     damaged = text.count("\ufffd")
     return 0 < damaged <= len(text) - len(text.encode("ascii", "ignore")) - damaged
-
-
-def undecodable(codec: str) -> str:
-    return f"not {codec.upper()}: save the file as UTF-8, or name its encoding with --encoding"
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

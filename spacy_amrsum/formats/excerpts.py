@@ -16,7 +16,8 @@ _ELEMENTS = (
 )
 _TAG = re.compile(rf"(?i)</(?:{_ELEMENTS})\s*>|<(?:br|p|li)\s*/?>|<(?:{_ELEMENTS})\s+[\w-]+=|<!--")
 """Only what no prose has, so that "a <b and c> d" and "<kell@example.org>" stay as they are."""
-_ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z\d]{1,30}|#\d{1,7}|#[xX][\dA-Fa-f]{1,6});")
+_ENTITY = re.compile(r"&(?:amp;)*([A-Za-z][A-Za-z\d]{1,30}|#\d{1,7}|#[xX][\dA-Fa-f]{1,6});")
+"""Each program that passes a text on may escape its "&" again."""
 _WORDPRESS_CAPTION = re.compile(r"\[caption [^]]*\][^[]*\[/caption\]")
 _WORDPRESS_TRAILER = re.compile(
     r"(?:\A|(?<=[\n.!?\]…]))\s*The post .{1,300} (?:appeared first|first appeared) on .{1,100}\Z"
@@ -32,7 +33,7 @@ _ENDING = 500
 def plain(value: str, name: str) -> str:
     """A field's value without its HTML, if it has any."""
     if not _TAG.search(value):
-        value = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
+        value = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), value)
     return from_html(value, name) if _TAG.search(value) else value
 
 

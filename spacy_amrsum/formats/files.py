@@ -2,16 +2,20 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from spacy_amrsum.errors import AmrsumError
-from spacy_amrsum.formats import documents, feeds, markup, records
-from spacy_amrsum.formats.decoding import STANDARD_INPUT, open_bytes
-from spacy_amrsum.formats.reading import Reading, Record, article
+from spacy_amrsum.formats.decoding import STANDARD_INPUT, encoding_of, open_bytes
+from spacy_amrsum.formats.reading import MAX_FILE_BYTES, Reading, Record, listing
+from spacy_amrsum.text.sources import MAX_CHARACTERS
 
-MAX_FILE_BYTES = 1_000_000_000
+MAX_TEXT_BYTES = 4 * MAX_CHARACTERS
+"""For text and Markdown. No encoding takes more than four bytes for a character, so a larger file fits no topic."""
+_OPENING_BYTES = 8192
+"""Room for the comments and declarations that may come before a format shows itself."""
 # Windows hides these without a leading dot, and Word's lock files start with ~$.
 _HIDDEN = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE | re.DOTALL)
 _PAGES = (".html", ".htm", ".xhtml")
@@ -46,48 +50,68 @@ def _files_in(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
             yield from _files_in(entry, above)
 
 
-def _read_unmarked(file: Reading) -> list[Record]:
-    """Plain text, unless it opens as another format does. DUC's files and standard input have no suffix."""
-    text = file.text
-    opening = text[:2000].lstrip().lower()
-    if opening.startswith("{\\rtf"):
-        raise AmrsumError(f"{file.name} is RTF, which is not plain text: save it as .docx or .txt")
-    if re.match(r"<doc[\s>]", opening):
-        return markup.read_sgml(file)
-    if re.match(r"(?s)(?:<[?!][^>]*>\s*)*<(?:!doctype )?html", opening):
-        return markup.read_web_page(file)
-    if re.match(r"(?s)(?:<[?!].*?>\s*)*<(?:rss|feed|rdf:rdf)[\s>]", opening):
-        return feeds.read_feed(file)
-    if re.match(r'(?:\[\s*)?\{\s*"', opening):
-        return records.read_json(file)
-    if opening.startswith("<?xml"):
-        raise AmrsumError(f"{file.name} is XML of a kind that cannot be read: convert it to JSON, CSV or text")
-    return article(text)
-
-
-_READERS: dict[str, Callable[[Reading], list[Record]]] = {
-    **dict.fromkeys([".md", ".markdown"], markup.read_markdown),
-    **dict.fromkeys(_PAGES, markup.read_web_page),
-    **dict.fromkeys([".json", ".jsonl", ".ndjson"], records.read_json),
-    **dict.fromkeys([".csv", ".tsv"], records.read_table),
-    **dict.fromkeys([".rss", ".atom"], feeds.read_feed),
-    ".pdf": documents.read_pdf,
-    ".docx": documents.read_docx,
-    ".spacy": records.read_docbin,
+# A reader takes a Reading and gives records. Each is named, so that only those in use are imported.
+_PLAIN_TEXT = "plain:read_plain"
+_BY_SUFFIX = {
+    **dict.fromkeys([".md", ".markdown"], "markup:read_markdown"),
+    **dict.fromkeys(_PAGES, "markup:read_web_page"),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "records:read_json"),
+    **dict.fromkeys([".csv", ".tsv"], "tables:read_table"),
+    **dict.fromkeys([".xlsx", ".xlsm"], "workbooks:read_workbook"),
+    **dict.fromkeys([".rss", ".atom"], "feeds:read_feed"),
+    **dict.fromkeys([".eml", ".mbox"], "mail:read_mail"),
+    **dict.fromkeys([".vtt", ".srt", ".sbv"], "captions:read_captions"),
+    ".pdf": "pdf:read_pdf",
+    ".docx": "word:read_docx",
+    ".spacy": "records:read_docbin",
 }
-_REFUSED = frozenset(".doc .eml .epub .mht .mhtml .odt .pages .pptx .ps .svg .xls .xlsx .zip".split())
+_PROLOGUE = r"(?:(?><!--.*?-->|<[?!][^>\[]*(?:\[.*?\])?\s*>)\s*)*"
+_BY_OPENING = {
+    r"<doc[\s>]": "sgml:read_sgml",
+    rf"{_PROLOGUE}<(?:!doctype )?html": "markup:read_web_page",
+    rf"{_PROLOGUE}<(?:rss|feed|rdf:rdf)[\s>]": "feeds:read_feed",
+    r'(?:\[\s*)?\{\s*"': "records:read_json",
+    r"webvtt\b|\d+\s+[\d:,.]+ --> ": "captions:read_captions",
+    r"from \S+ +\w{3} \w{3} [^\n]*\d{4}\s+[\w-]+: ": "mail:read_mail",
+    r"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*mime-version:": "mail:read_mail",
+}
+"""For a file whose suffix says nothing. DUC's files and standard input have none."""
+_REFUSED = frozenset(".doc .epub .mht .mhtml .msg .ods .odt .pages .pptx .ps .svg .xls .zip".split())
+
+
+def _reader(path: Path, start: bytes, encoding: str | None) -> str:
+    if start.startswith(b"%PDF-"):
+        return "pdf:read_pdf"
+    if reader := _BY_SUFFIX.get(path.suffix.lower()):
+        return reader
+    opening = start.decode(encoding_of(start, encoding) or "ascii", "ignore").lstrip("\ufeff").lstrip().lower()
+    if reader := next((own for pattern, own in _BY_OPENING.items() if re.match(pattern, opening, re.DOTALL)), None):
+        return reader
+    if opening.startswith("{\\rtf"):
+        raise AmrsumError(f"{_name(path)} is RTF, which is not plain text: save it as .docx or .txt")
+    if opening.startswith("<?xml"):
+        raise AmrsumError(f"{_name(path)} is XML of a kind that cannot be read: convert it to JSON, CSV or text")
+    return _PLAIN_TEXT
 
 
 def read_file(path: Path, text_field: str | None = None, encoding: str | None = None) -> Sources:
     """A file's sources, with only the ids that the file gives them."""
     if path.suffix.lower() in _REFUSED:
-        raise AmrsumError(f"{path}: {path.suffix} files cannot be read: save it as text, HTML, PDF, DOCX or CSV")
-    if path != STANDARD_INPUT and path.stat().st_size > MAX_FILE_BYTES:
-        raise AmrsumError(f"{path} has {path.stat().st_size:,} bytes, and MAX_FILE_BYTES is {MAX_FILE_BYTES:,}")
+        raise AmrsumError(f"{path}: {path.suffix} files cannot be read: save it as text, HTML, PDF, DOCX, XLSX or CSV")
     with open_bytes(path) as stream:
-        file = Reading(_name(path), stream.read(), text_field, encoding)
-    reader = documents.read_pdf if file.data.startswith(b"%PDF-") else _READERS.get(path.suffix.lower(), _read_unmarked)
-    return Sources(reader(file), file.notes, file.query)
+        data = bytearray(stream.read(_OPENING_BYTES))
+        reader = _reader(path, bytes(data), encoding)
+        is_text = reader in (_PLAIN_TEXT, "markup:read_markdown")
+        limit_name, limit = ("MAX_TEXT_BYTES", MAX_TEXT_BYTES) if is_text else ("MAX_FILE_BYTES", MAX_FILE_BYTES)
+        size = 0 if path == STANDARD_INPUT else path.stat().st_size
+        # A pipe does not tell its size, so it is read only up to the limit.
+        while max(size, len(data)) <= limit and (more := stream.read(1 << 20)):
+            data += more
+    if max(size, len(data)) > limit:
+        raise AmrsumError(f"{_name(path)} has more than {limit:,} bytes, which is {limit_name}: split it")
+    file = Reading(_name(path), bytes(data), text_field, encoding)
+    del data
+    return Sources(resolve_name(f"{__package__}.{reader}")(file), file.notes, file.query)
 
 
 def _name(path: Path) -> str:
@@ -110,7 +134,7 @@ def read_sources(
                 record["id"] = place
             empty += [place] * (not str(record["text"]).strip())
         if empty and path != STANDARD_INPUT:
-            notes.append(f"no text in {', '.join(empty[:5])}" + f" and {len(empty) - 5} more" * (len(empty) > 5))
+            notes.append(f"no text in {listing(empty)}")
         found += own.records
         notes += own.notes
         query = query or own.query

@@ -1,5 +1,8 @@
 """What the readers take and give."""
 
+import io
+import re
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,6 +17,11 @@ Record = dict[str, Any]
 
 MAX_NESTING = 100
 """Levels of lists, quotations or JSON. No real file comes near, and copying far more overflows Python's stack."""
+MAX_UNPACKED_BYTES = 200_000_000
+"""Of XML in a Word file or a workbook. It takes about ten times as much memory to parse."""
+MAX_FILE_BYTES = 1_000_000_000
+"""For a file that is read whole. It takes several times as much memory."""
+_FENCE = re.compile(r"(?s)\A```\w*\r?\n(.*)```\s*\Z")
 _MOST_NAMED = 5
 """As many as fit in a line of a message."""
 
@@ -26,6 +34,8 @@ class Reading:
     data: bytes
     text_field: str | None = None
     encoding: str | None = None
+    is_file: bool = True
+    """False for a data frame, whose user has no command line."""
     notes: list[str] = field(default_factory=list)
     """What the user should know of this file."""
     query: str | None = None
@@ -39,6 +49,14 @@ class Reading:
     def markup(self) -> str:
         """The text of HTML or XML, which may declare any charset."""
         return decode(self.data, self.name, self.encoding, is_markup=True)
+
+    def check_unpacked_size(self) -> None:
+        with zipfile.ZipFile(io.BytesIO(self.data)) as archive:
+            size = sum(part.file_size for part in archive.infolist() if "/media/" not in part.filename)
+        if size > MAX_UNPACKED_BYTES:
+            raise AmrsumError(
+                f"{self.name} unpacks to {size:,} bytes, and MAX_UNPACKED_BYTES is {MAX_UNPACKED_BYTES:,}"
+            )
 
     @contextmanager
     def opened_as(self, kind: str) -> Iterator[None]:
@@ -59,3 +77,8 @@ def listing(items: Sequence[object]) -> str:
     """The first few, for a message."""
     rest = len(items) - _MOST_NAMED
     return ", ".join(map(str, items[:_MOST_NAMED])) + f" and {rest} more" * (rest > 0)
+
+
+def unfenced(text: str) -> str:
+    """Data without the fence that it had in a chat or on a page. Its lines keep their numbers."""
+    return _FENCE.sub(r"\n\1", text)

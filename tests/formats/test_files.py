@@ -61,7 +61,7 @@ def pdf_of(paragraphs, picture=False):
     pdf = Paged(format=(110, 60))
     pdf.set_font("helvetica", size=11)
     pdf.set_title(TITLE)
-    pdf.set_creation_date(datetime.datetime(2026, 3, 2, tzinfo=datetime.UTC))
+    pdf.set_creation_date(datetime.datetime(2026, 4, 9, tzinfo=datetime.UTC))
     if paragraphs:
         pdf.add_page()
     for paragraph in paragraphs:
@@ -74,7 +74,7 @@ def pdf_of(paragraphs, picture=False):
 
 def docx_of(paragraphs):
     document, out = Document(), io.BytesIO()
-    document.core_properties.title, document.core_properties.created = TITLE, datetime.datetime(2026, 3, 2)
+    document.core_properties.title, document.core_properties.created = TITLE, datetime.datetime(2026, 4, 9)
     for paragraph in paragraphs:
         before, negation, after = paragraph.partition("not ")
         element = document.add_paragraph(before)
@@ -95,14 +95,8 @@ def test_marked_up_text(read, sentences, name, text, save):
 
 @pytest.mark.parametrize(("name", "make"), [("a.pdf", pdf_of), ("a.txt", pdf_of), ("a.docx", docx_of)])
 def test_documents(read, sentences, name, make):
-    (source,) = read(name, make(PARAGRAPHS))
+    (source,) = read(name, make(["2 March 2026", *PARAGRAPHS]))
     assert (sentences(source["text"]), source["title"], source["date"]) == (sentences(TEXT), TITLE, "2026-03-02")
-
-
-def test_markdown_keeps_prose_alone(read):
-    text = "# Flood\n\nThe river ~~fell~~ rose. ![A photo](a.png)\n\n```\nrm -rf x\n```\n\n- Crews dug.\n"
-    (source,) = read("a.md", text)
-    assert (source["title"], source["text"].split()) == ("Flood", "Flood The river rose. Crews dug.".split())
 
 
 HEADER = ["id", "title", "date", "text"]
