@@ -101,6 +101,17 @@ def test_a_sentence_runs_on_past_a_footnote_and_a_page_break(pdf, paragraphs):
     assert paragraphs() == [f"{LEFT} {RIGHT}", "Tove Ekdal/PIX"]
 
 
+def test_running_heads_that_change_with_the_chapter(pdf, paragraphs):
+    for number, (head, line) in enumerate(
+        zip(["Rain", "Flood", "Blame"], textwrap.wrap(f"{LEFT} {RIGHT}", 80), strict=True)
+    ):
+        if number:
+            pdf.add_page()
+        pdf.text(50, 30, f"{head} {number + 7}")
+        pdf.text(50, 100, line)
+    assert paragraphs() == [f"{LEFT} {RIGHT}"]
+
+
 @pytest.mark.parametrize(
     ("above", "below", "joined"),
     [

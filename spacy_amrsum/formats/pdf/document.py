@@ -18,6 +18,9 @@ from spacy_amrsum.formats.reading import Reading, Record, listing
 _MARGIN_LINES = 2
 _FEWEST_PAGE_WORDS = 12
 _PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(?:page\s+)?#(?:\s*(?:of|/)\s*#)?[-–\s]*")
+_ONLY_A_NUMBER = "#", 0
+_HEIGHT_STEP = 10
+"""Points. About a line."""
 _HYPHENS = "\x02\ufffe\xad"
 """PDFium puts one of the first two in place of a hyphen that ends a line."""
 _BROKEN_WORD = re.compile(f"(?<!\\w)(\\w*)[{_HYPHENS}]\\s*(\\w*)")
@@ -61,23 +64,25 @@ def read_document(file: Reading) -> list[Record]:
 def _without_margins(pages: list[list[Row]]) -> Iterator[list[Row]]:
     """Each page's rows, less running heads and page numbers, which would land in the middle of a sentence."""
     margins = []
-    for rows in pages:
-        by_height = sorted(range(len(rows)), key=lambda place: rows[place][0].baseline)
-        margins.append({place: _shape(rows[place]) for place in by_height[:_MARGIN_LINES] + by_height[-_MARGIN_LINES:]})
-    counts = Counter(shape for own in margins for shape in set(own.values()))
+    for number, rows in enumerate(pages):
+        by_height = sorted((row[0].baseline, place) for place, row in enumerate(rows))
+        outermost = by_height[:_MARGIN_LINES] + by_height[-_MARGIN_LINES:]
+        margins.append({place: _marks(rows[place], number) for _, place in outermost})
+    counts = Counter(mark for own in margins for mark in set().union(*own.values()))
+    usual = {mark for mark, count in counts.items() if count > max(len(pages) / 2, 1)} | {_ONLY_A_NUMBER}
     for rows, own in zip(pages, margins, strict=True):
-        dropped = {
-            place
-            for place, (text, height) in own.items()
-            if _PAGE_NUMBER.fullmatch(text)
-            or (counts[text, height] > max(len(pages) / 2, 1) and not ends_sentence(text) and not is_divider(text))
-        }
-        yield [row for place, row in enumerate(rows) if place not in dropped]
+        yield [row for place, row in enumerate(rows) if usual.isdisjoint(own.get(place, ()))]
 
 
-def _shape(row: Row) -> tuple[str, int]:
-    """What a running head keeps from page to page: its words and, roughly, its height."""
-    return re.sub(r"\d+", "#", " ".join(line.text for line in row)), round(row[0].baseline / 10)
+def _marks(row: Row, page: int) -> set[tuple[object, int]]:
+    """What a running head keeps from page to page, at one height: its words, or a number that goes up with the page."""
+    text, height = " ".join(line.text for line in row), round(row[0].baseline / _HEIGHT_STEP)
+    shape = re.sub(r"\d+", "#", text)
+    if _PAGE_NUMBER.fullmatch(shape):
+        return {_ONLY_A_NUMBER, (int(re.findall(r"\d{1,5}", text + " 0")[0]) - page, height)}
+    if ends_sentence(text) or is_divider(text):
+        return set()
+    return {(shape, height), *((int(number) - page, height) for number in re.findall(r"^\d{1,4}\b|\b\d{1,4}$", text))}
 
 
 def _paragraphs(lines: list[Line]) -> Iterator[str]:
@@ -167,7 +172,9 @@ def _mended(text: str) -> str:
         is_known = f"{first}-{last}".lower() in known or {first.lower(), last} <= known
         # "re-sign" is not "resign", and where no other word is broken the hyphen is the writer's own.
         is_known |= first.lower() == "re" and breaks == 1
-        is_compound = not (last[:1].islower() and first.isalpha()) or (is_known and (first + last).lower() not in known)
+        is_compound = not (first.isalpha() and (last[:1].islower() or (first + last).isupper())) or (
+            is_known and (first + last).lower() not in known
+        )
         return first + "-" * is_compound + last
 
     return _BROKEN_WORD.sub(mend, text)
