@@ -10,5 +10,5 @@ TITLES = frozenset(
 ABBREVIATIONS = TITLES | frozenset(
     """Ave Blvd Rd Hwy Jr Sr Bros Co Corp Cos Inc Ltd Assn Dept Univ Jan Feb Aug Sept Sep Oct Nov Dec
     Ala Ariz Calif Colo Conn Fla Ga Ill Ind Kan Ky Md Mich Minn Mo Mont Neb Nev Okla Ore Pa Tenn Tex
-    Va Vt Wis Wyo approx etc Fig Vol""".split()
+    Va Vt Wis Wyo al approx etc Fig Vol""".split()
 )

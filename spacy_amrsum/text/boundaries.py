@@ -5,7 +5,7 @@ from bisect import bisect_left
 from itertools import pairwise
 from statistics import median
 
-from spacy_amrsum.text.abbreviations import TITLES
+from spacy_amrsum.text.full_stops import ends_after_abbreviation, ends_at_stop, is_opener
 from spacy_amrsum.text.words import DOUBLE_QUOTES, Words, quotations
 
 TERMINALS = frozenset(".!?…。！？।؟")
@@ -14,14 +14,6 @@ _UNSPACED_TERMINALS = frozenset("。！？")
 _LINE_BREAK = re.compile(r"(?:\r\n|[\n\r\x0b\x0c\x85\u2028\u2029])\s*")
 _LIST_ITEM = re.compile(r"(?:[-*•·#]+|\d{1,2}[.)])\s")
 _SPEECH_VERBS = frozenset("said says asked asks shouted replied added wrote told".split())
-# After "U.S." or "Inc.", a capital alone proves nothing, but these words are never part of a name.
-_OPENERS = frozenset(
-    """A About After All Also Although An And Another As At Because Before Both But By Despite During
-    Earlier Even For From He Her Here His However I If In It Its Last Later Many Meanwhile More Most
-    Mr. Mrs. Ms. Now Officials On One Other Others Our Police Several She Since So Some Still Such
-    That The Their Then There These They This Those Though Under We What When While With Yet
-    You""".split()
-)
 _LONGEST_UNSPLIT_QUOTATION = 70
 _WIDEST_WRAP = 135
 
@@ -109,21 +101,12 @@ def _is_boundary(texts: list[str], spaces: list[bool], stop: int, after: int) ->
     if mark[-1] in _UNSPACED_TERMINALS:
         # Unless a colon has introduced a quotation, its speaker comes next.
         return after == stop + 1 or "：" in texts[max(stop - _LONGEST_UNSPLIT_QUOTATION, 0) : stop]
-    if mark[0] not in TERMINALS:  # an abbreviation or an initial
-        if mark[:-1] in TITLES:
-            return False
-        # German's tokenizer keeps the stop on a number, as in "3. März", but a year is no ordinal.
-        if after > stop + 1 or following in DOUBLE_QUOTES or (len(mark) == 5 and mark[:4].isdigit()):
-            return not following[0].islower()
-        return following in _OPENERS and not (len(mark) == 2 and following in ("A", "I"))
-    previous = texts[stop - 1] if stop else ""
-    if following[0].islower():
-        # Careless writers start sentences in lower case; abbreviations are short.
-        return mark == "." and after == stop + 1 and spaces[stop] and len(previous) > 3
+    if mark[0] not in TERMINALS:
+        return ends_after_abbreviation(texts, spaces, stop, after)
     if mark == ".":
-        numbering = previous in ("No", "Nos", "no") and following[0].isdigit()
-        is_initial = len(previous) == 1 and previous.isupper() and not spaces[stop - 1] and following not in _OPENERS
-        return not numbering and not is_initial and not (stop == 1 and previous.isdigit())
+        return ends_at_stop(texts, spaces, stop, after)
+    if following[0].islower():
+        return False
     if mark in ("...", "…"):
-        return following in _OPENERS
+        return is_opener(following)
     return after == stop + 1 or _SPEECH_VERBS.isdisjoint(texts[after : after + 3])

@@ -83,6 +83,6 @@ def is_debris(sentence: str) -> bool:
     """Whether a whole sentence is about the article or its page, and not about its subject."""
     if _STARTS.match(sentence) or _BYLINE.match(sentence):
         return True
-    if any(cue in sentence for cue in _CUES) and _ANYWHERE.search(sentence):
+    if any(map(sentence.__contains__, _CUES)) and _ANYWHERE.search(sentence):
         return True
-    return not any(character.isalpha() for character in sentence)
+    return not any(map(str.isalpha, sentence))

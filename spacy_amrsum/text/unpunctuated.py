@@ -1,32 +1,48 @@
-"""Sentence boundaries for a transcript, which has no punctuation to go by."""
+"""Sentence boundaries for a transcript, which has no punctuation to go by.
 
-from collections.abc import Collection
+A tagger gives each word its odds of starting a sentence, and the best set of cuts is found by dynamic programming.
+A cut can change what a speaker says, so one is made only where it is likely, or where a piece would grow too long.
+"""
 
+import re
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from spacy_amrsum.classifier import Floats
+from spacy_amrsum.text.start_tagger import is_spoken, shipped_tagger, spoken_form
+from spacy_amrsum.text.usage import shipped_usage
 from spacy_amrsum.text.words import Words
 
+# The sizes and the log-odds here are by judgment.
 _SHORTEST_RUN = 45
 _WORDS_A_MARK = 30
-_SHORTEST, _USUAL, _LONGEST = 4, 16, 40
-_PRONOUNS = frozenset("i we he she they there i'm we're it's".split())
-_WEAK_PRONOUNS = frozenset("it you this".split())
-_OPENERS = frozenset("so but now okay ok well meanwhile however finally anyway um uh".split())
-_DETERMINERS = frozenset("the a an our my their his her some many several more about".split())
-_SUBJECTS = frozenset("police officials people residents everyone nobody".split())
-_UNFINISHED = frozenset(
-    """the a an of to in on at by for from with into over under about after before than as and or but so
-    that which who whose when where while because if unless whether until not no never n't is are was were be
-    been am has have had will would can could may might must should do does did 's 'm 're 've 'll 'd my our your
-    his their its i we he she they said say says told think thinks thought know believe hope denied denies
-    claimed claims warned fear feared mr mrs ms dr very now well um uh mean means what how why all some""".split()
-)
-"""No sentence ends with one of these, and a cut there could lose a negation, a condition or a speaker."""
-_CONTINUING = frozenset(
-    """of to in on at by for from with into than as or that which who whose when where while because if unless
-    whether until except not n't is are was were be been has have had will would can could may might must should
-    's 'm 're 've 'll 'd said says according""".split()
-)
-_VERBS = frozenset("is are was were has have had will would can could should said 's 're".split())
+_SHORTEST, _LONG, _LONGEST = 4, 35, 60
+_COST_A_WORD = 0.15
+"""For each word of a piece past `_LONG`."""
+_COST_OF_A_CUT = 0.7
+"""The log-odds that a cut needs: two to one, since a wrong cut spoils two sentences, and a missed one at most one."""
+_STRONG_CUE = 6.0
+_BARRED = 30.0
+_SENTENCE_LIKE = 0.2
+"""A mean chance of starting a sentence that is four times that of any word."""
+_CLAUSE = 9
+"""How far a condition or a denial is looked for, in words."""
+
+_FILLERS = frozenset("um uh er erm".split())
 _CONDITIONS = frozenset("if unless when whether although".split())
+_DENIAL = re.compile(
+    r"""(?:(?:and|so|now|well|okay|look|actually|frankly|of\ course|in\ fact)\ )*
+    (?: (?:but|however|except|no|nope|wrong|false|not)\b(?!\ one\b)
+      | (?:(?:that|this|it|which|those|these|none|nothing)\b.*?)\b(?:not|n't|never|no|none|nothing)\b
+      | (?:none|nothing)\ (?:of|could)\b
+      | .*\b(?:not|n't|never)\ (?:\w+\ ){0,2}(?:that|this|it|so|true|the\ case)\b
+      | .*\b(?:false|untrue|wrong|incorrect|nonsense|myth|lies?|hoax|den(?:y|ies|ied)|rumou?rs?)\b
+      | (?:i|we|he|she|they|there)\ \S+\ (?:not|n't)\b
+    )""",
+    re.VERBOSE,
+)
+"""The opening of a clause that may take back the one before it: "but", "that is not true", "he did n't"."""
 
 
 def lacks_punctuation(words: Words) -> bool:
@@ -38,42 +54,51 @@ def lacks_punctuation(words: Words) -> bool:
 
 def guessed_starts(words: Words, line_starts: Collection[int]) -> list[int]:
     """The likeliest first words, in pieces of a sentence's length. `line_starts` are the words that open a line."""
-    lowers = [text.lower().replace("’", "'") for text in words.texts]
-    size = len(lowers)
-    # Lines of uneven length were broken by their writer, and not to fit a width.
-    gaps = [after - before for before, after in zip(sorted(line_starts), sorted(line_starts)[1:], strict=False)]
-    line_cue = 6.0 if gaps and max(gaps) > 1.6 * min(gaps) else 0.5
-    cues = [0.0, *(_cue(words, lowers, word) + line_cue * (word in line_starts) for word in range(1, size)), 0.0]
-    costs = [abs(length - _USUAL) / 8 + 1 for length in range(_LONGEST + 1)]
-    best, previous = [0.0] + [-1e9] * size, [0] * (size + 1)
+    size = len(words)
+    odds = _log_odds(words)
+    gains = np.append(odds + _layout_cues(words, line_starts, odds) - _COST_OF_A_CUT, 0.0)
+    costs = _COST_A_WORD * (np.arange(_LONGEST, _SHORTEST - 1, -1) - _LONG).clip(min=0)
+    best, previous = np.full(size + 1, -np.inf), [0] * (size + 1)
+    best[0] = 0.0
     for end in range(_SHORTEST, size + 1):
-        score, previous[end] = max(
-            [(best[start] - costs[end - start], start) for start in range(max(end - _LONGEST, 0), end - _SHORTEST + 1)]
-        )
-        best[end] = score + cues[end]
+        first = max(end - _LONGEST, 0)
+        before = best[first : end - _SHORTEST + 1]
+        scores = before - costs[-len(before) :]
+        choice = int(scores.argmax())
+        best[end], previous[end] = scores[choice] + gains[end], first + choice
     starts = [previous[size]]
     while starts[-1]:
         starts.append(previous[starts[-1]])
     return starts[::-1]
 
 
-def _cue(words: Words, lowers: list[str], word: int) -> float:
-    """The evidence that a sentence starts at this word."""
-    before, lower, following = lowers[word - 1], lowers[word], "".join(lowers[word + 1 : word + 2])
-    if before in _UNFINISHED or lower in _CONTINUING or not lower[0].isalnum() or before == "-":
-        return -20.0
+def _log_odds(words: Words) -> Floats:
+    """For each word, of a sentence's starting there."""
+    places = [i for i, text in enumerate(words.texts) if is_spoken(text) and text.lower() not in _FILLERS]
+    forms = [spoken_form(words.texts[place]) for place in places]
+    odds = np.full(len(words), -_BARRED)
+    for number, (place, own) in enumerate(zip(places, shipped_tagger()(forms).tolist(), strict=True)):
+        # "um" goes with the words after it.
+        while place and words.texts[place - 1].lower() in _FILLERS:
+            place -= 1
+        odds[place] = own - _risk(forms, number)
+    return odds
+
+
+def _risk(forms: Sequence[str], word: int) -> float:
+    """What it costs to cut before this word, if the piece before would then say more than its speaker does."""
+    if _DENIAL.match(" ".join(forms[word : word + _CLAUSE])):
+        return _BARRED
     # "If it rains | we will cancel" is one claim.
-    score = -6.0 * (not _CONDITIONS.isdisjoint(lowers[max(word - 9, 0) : word]))
-    opens_clause = (
-        following in _PRONOUNS or following in _CONDITIONS or following in _WEAK_PRONOUNS or following in _DETERMINERS
-    )
-    if lower in _OPENERS or lower == "and":
-        score += (3.5 if lower != "and" else 2.0 * (following not in _DETERMINERS)) if opens_clause else lower != "and"
-    elif lower in _PRONOUNS:
-        score += 3.0
-    elif lower in _WEAK_PRONOUNS or lower in _SUBJECTS:
-        score += 2.5 if following in _VERBS else 0.5
-    elif lower in _DETERMINERS and not before.endswith(("ed", "ing")):
-        score += 1.2 + 1.3 * (not _VERBS.isdisjoint(lowers[word + 2 : word + 4]))
-    is_capitalized = words.texts[word].istitle() and lower in _PRONOUNS | _OPENERS | _DETERMINERS | _WEAK_PRONOUNS
-    return score + 3.0 * (is_capitalized and lower != "i")
+    return _STRONG_CUE * (not _CONDITIONS.isdisjoint(forms[max(word - _CLAUSE, 0) : word]))
+
+
+def _layout_cues(words: Words, line_starts: Collection[int], odds: Floats) -> Floats:
+    """What the tagger does not see: capitals and line breaks."""
+    openers = shipped_usage().opener_set
+    cues: Floats = _STRONG_CUE * np.array([text in openers for text in words.texts], dtype=float)
+    # Captions are broken wherever they fill the screen. Lines count only if they tend to start as sentences do.
+    lines = [start for start in line_starts if start < len(words)]
+    if lines and np.mean(1 / (1 + np.exp(-odds[lines]))) > _SENTENCE_LIKE:
+        cues[lines] += _STRONG_CUE
+    return cues

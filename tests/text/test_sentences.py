@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from spacy_amrsum import join_sources
+from spacy_amrsum import join_sources, summarize
 from spacy_amrsum.text.plain import sentences_of, words_of
 from spacy_amrsum.text.topic import Topic
 
@@ -25,6 +25,20 @@ def split(nlp, text):
         ["It cost $3.5 million.", "2026 was worse!", "Why?"],
         ["The team is No. 1 in the league.", "Fans cheered."],
         ["these boots are great.", "they keep water out."],
+        ["Okonde et al. [2016] found salt.", "Marn et al. (2011) did not.", "So say Tull et al.", "The wells differ."],
+        ["The tenant sued under Averne Code Ann. § 12-4-7.", "Art. IV of the charter applies."],
+        ["The court relied on Marn v. Tull, 212 F. Supp. 2d 118 (9th Cir. 1999), and Fed. R. Civ. P. 12.", "It erred."],
+        ["Kell cites Cal. Civ. Code § 1950 and Mass. Gen. Laws ch. 93.", "Tull cites U.S. Const. art. I, § 8."],
+        ["Sec. 4 and Tab. 2 are on pp. 10 and 11.", "Deputy Dist. Atty. Ann Kell read them."],
+        ["The crew flew to Rome.", "12 of them stayed."],
+        ["He wore it to the prom.", '"I liked it," he said.'],
+        ["The plant is the largest in the U.S.", "Hundreds work there."],
+        ["The family moved to the U.S.", "Ilka Brandvold said that she would stay."],
+        ["Kell said that members of the U.S. Senate agreed.", "She said J.R. Brandvold was wrong."],
+        ["Mail was late, as the U.S. Postal Service had warned.", "Asked why, the U.S. Olympian said little."],
+        ["Rain fell in the U.S. Midwest on Monday.", "The U.S. Senate met with George H.W. Bush."],
+        ["The fire started at about 7 p.m.", "Police said that nobody was hurt."],
+        ["The vote is at 7 p.m. Eastern time.", "At 9 p.m. Mayor Kell will speak."],
     ],
 )
 def test_sentence_boundaries(blank, sentences):
@@ -38,6 +52,53 @@ def test_sentence_boundaries(blank, sentences):
 def test_a_missing_space_and_a_sentence_a_line(blank, first, gap):
     topic = Topic.of(join_sources(blank, first + gap + "The town flooded."))
     assert [sentence.words.text for sentence in topic.sentences] == [first, "The town flooded."]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["The vote is at 7 p.m.", "Mayor Kell expects to win."],
+        ["She moved to the U.S.", "The house was sold."],
+        ["She joined the FBI.", "It was her first job."],
+        ["The vote is at 7 p.m.Monday in the hall."],
+        ["The site runs on ASP.Net servers."],
+    ],
+)
+def test_a_missing_space_after_an_abbreviation(blank, sentences):
+    assert split(blank, "".join(sentences)) == sentences
+
+
+def test_another_languages_short_words_are_no_abbreviations(blank):
+    sentences = ["Der Fluss stieg in der Nacht bis ans Tor.", "Viele Familien verließen ihre Häuser."]
+    assert split(blank, " ".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize("mark", ["[4]", "[2][13]", "[4, 5]", "[4–6]", " [4]", "[a]", "[citation needed]", "¹²"])
+@pytest.mark.parametrize(
+    "first", ["It lies in the hills.", "It filled in 1924.", 'It is "a gem."', "It is old (very)."]
+)
+def test_footnote_marks_are_left_out(blank, first, mark):
+    topic = Topic.of(join_sources(blank, f"{first}{mark} The dam is high.{mark}"))
+    assert [sentence.words.text for sentence in topic.sentences] == [first, "The dam is high."]
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("The dam[3] rose to 11[2] metres,[4] Kell's[5] note says.", ["The dam rose to 11 metres, Kell's note says."]),
+        ("It lies in the U.S.[1]The dam is high.", ["It lies in the U.S.", "The dam is high."]),
+        ('As in [4], x[1] is 5 m², and "[t]he dam stand[s] firm" [sic] [2016].', None),
+    ],
+)
+def test_only_footnote_marks_are_left_out(blank, text, sentences):
+    assert split(blank, text) == (sentences or [text])
+
+
+def test_a_citation_keeps_its_offsets_among_footnote_marks():
+    text = "The lake lies in the hills.[1] The dam[2] supplies three towns.[3][4] Anglers fish there."
+    summary = summarize(text, ratio=1.0)
+    assert summary.text == "The lake lies in the hills. The dam supplies three towns. Anglers fish there."
+    assert summary.sentences[1].citations[0].text == "The dam[2] supplies three towns."
 
 
 @pytest.mark.parametrize(
