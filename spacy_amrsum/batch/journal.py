@@ -24,6 +24,9 @@ _FOLDER_SETTINGS = ("pipeline", "amrlib_parser", "amrlib_generator", "encoder")
 def identity(job: Job, topics: Path) -> dict[str, Any]:
     """All that decides the rows. A pipe cannot be read twice, so it is like no other input."""
     settings = asdict(job) | {"version": __version__}
+    if job.seen:  # the record must not hold users' text
+        settings["seen"] = hashlib.sha256(json.dumps(job.seen, default=str).encode()).hexdigest()
+    settings["keep_fields"] = sorted(set(job.keep_fields)) if job.keep_fields else None
     for name in _FOLDER_SETTINGS:
         if settings[name] and (folder := Path(settings[name])).is_dir():
             files = sorted(file for file in folder.rglob("*") if file.is_file())
@@ -70,6 +73,14 @@ class Journal:
 _START_AGAIN = "choose another output, or pass --overwrite to start again"
 
 
+def _read_record(path: Path) -> dict[str, Any]:
+    """Empty if it is missing or damaged."""
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}
+
+
 @contextmanager
 def open_journal(path: Path, made_from: dict[str, Any], overwrite: bool) -> Iterator[Journal]:
     """A hidden file beside the output records what it is made from."""
@@ -84,11 +95,12 @@ def open_journal(path: Path, made_from: dict[str, Any], overwrite: bool) -> Iter
             file.truncate(0)
             with open_output(record, []) as out:
                 json.dump(made_from, out)
-        elif not record.is_file():
+                # A power cut must not leave rows on the disk and their record empty.
+                out.flush()
+                os.fsync(out.fileno())
+        elif not (before := _read_record(record)):
             raise AmrsumError(f"{path} exists, and nothing records what it was made from: {_START_AGAIN}")
-        else:
-            before = json.loads(record.read_text("utf-8"))
-            if changed := [name for name, value in made_from.items() if before.get(name) != value]:
-                raise AmrsumError(f"{path} was made with another {' and '.join(changed)}: {_START_AGAIN}")
+        elif changed := [name for name, value in made_from.items() if before.get(name) != value]:
+            raise AmrsumError(f"{path} was made with another {' and '.join(changed)}: {_START_AGAIN}")
         yield Journal(file)
         os.fsync(file.fileno())

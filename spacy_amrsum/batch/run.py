@@ -80,7 +80,8 @@ def _count(topics: Path) -> int | None:
 def _skip_done(rows: Iterator[Row], lines: Iterator[TopicLine], tally: Tally, output: Path) -> None:
     for row in rows:
         line = next(lines, None)
-        if line is None or str(line.id) != str(row.get("id")):
+        # A topic whose id could not be sent to a worker is known by its line.
+        if line is None or str(row.get("id")) not in (str(line.id), str(line.number) if "error" in row else None):
             raise AmrsumError(f"{output}, line {tally.topics + 1} is not the row of that topic: was the file edited?")
         tally.add(row)
     tally.resumed = tally.topics

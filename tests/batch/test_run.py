@@ -8,15 +8,16 @@ import time
 
 import psutil
 import pytest
-from faulty import FaultyJob
+from distributed import Client, LocalCluster
+from faulty import DoomedJob, FaultyJob, LightJob
 
 from spacy_amrsum import AmrsumError, summarize
 from spacy_amrsum.batch.cluster import dask_workers
 from spacy_amrsum.batch.job import Job
 from spacy_amrsum.batch.journal import identity, open_journal
 from spacy_amrsum.batch.run import run_batch
-from spacy_amrsum.batch.workers import rows_in_order
-from spacy_amrsum.formats.topics import read_topics, to_line
+from spacy_amrsum.batch.workers import local_workers, rows_in_order
+from spacy_amrsum.formats.topics import TopicLine, read_topics, to_line
 from spacy_amrsum.pipeline import build
 from spacy_amrsum.summary.budget import Budget
 
@@ -66,6 +67,10 @@ def test_a_dask_cluster_listens_on_loopback_and_survives_bad_topics(corpus, expe
         processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
         listening = [own.laddr.ip for p in processes for own in p.net_connections() if own.status == "LISTEN"]
         assert set(listening) == {"127.0.0.1"}
+        (cluster,) = (own for own in LocalCluster._instances if own.status.name == "running")
+        with pytest.raises((TypeError, OSError)):
+            Client(cluster.scheduler_address, timeout=1)
+        assert cluster.security.require_encryption
         check_faulty(list(rows_in_order(workers, read_topics(topics))), expected)
 
 
@@ -120,3 +125,47 @@ def test_a_long_job_does_not_keep_every_word(monkeypatch):
     job = Job(Budget(), method="extractive")
     job.summarize({"sources": [" ".join(f"word{number}" for number in range(200))]})
     assert "word7" not in job.nlp.vocab.strings
+
+
+@pytest.mark.parametrize("record", ["", "{", "[1]", "null"])
+def test_a_damaged_record_is_refused(corpus, tmp_path, record):
+    output = write(tmp_path / "out.jsonl", [{"id": 0}])
+    (tmp_path / ".out.jsonl.job").write_text(record)
+    with pytest.raises(AmrsumError, match="nothing records"), open_journal(output, identity(JOB, corpus), False):
+        pass
+
+
+def test_the_record_tells_seen_sources_and_kept_fields_apart_and_holds_no_text(corpus):
+    jobs = [Job(Budget(), seen=[{"text": text}]) for text in ("Rain fell.", "Snow fell.")]
+    records = [json.dumps(identity(job, corpus)) for job in [*jobs, Job(Budget()), Job(Budget(), keep_fields=["a"])]]
+    assert len(set(records)) == 4 and "fell" not in "".join(records)
+    one, other = (identity(Job(Budget(), keep_fields=names), corpus) for names in (("b", "a"), ["a", "b"]))
+    assert json.loads(json.dumps(one)) == other
+
+
+def test_deep_nesting_gives_an_error_row():
+    nested = []
+    for _ in range(900):
+        nested = [nested]
+    lines = [TopicLine(1, "a", {"sources": [{"more": nested}]}), TopicLine(2, nested, {}), TopicLine(3, "c", {})]
+    with local_workers(LightJob(Budget()), 1, 60) as workers:
+        rows = list(rows_in_order(workers, lines))
+    assert [(row["id"], "nested" in row.get("error", "")) for row in rows] == [("a", True), (2, True), ("c", False)]
+
+
+@pytest.mark.parametrize("pause", [0, 0.5])
+def test_a_worker_that_dies_between_topics_is_replaced(pause):
+    # The topics are larger than a pipe, so some are still in the pool's queue when it breaks.
+    lines = [TopicLine(number, number, {"sources": ["word " * 50_000]}) for number in range(5)]
+    with local_workers(LightJob(Budget()), 1, 60) as workers:
+        (first,) = rows_in_order(workers, lines[:1])
+        os.kill(first["process"], signal.SIGKILL)
+        time.sleep(pause)
+        rows = list(rows_in_order(workers, lines))
+    assert [row["id"] for row in rows if row["process"] != first["process"]] == list(range(5))
+
+
+@pytest.mark.parametrize("dask", [None, "local"])
+def test_a_worker_that_dies_while_loading_is_one_error(corpus, dask):
+    with pytest.raises(AmrsumError, match="died while it loaded"):
+        run_batch(DoomedJob(Budget()), corpus, None, 1, dask)
