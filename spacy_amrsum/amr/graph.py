@@ -58,9 +58,12 @@ def quote(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _inverse(role: str) -> str:
-    # penman's default model would not read `:consist-of-of` back as it was written.
-    return role.removesuffix("-of") if role.endswith("-of") else f"{role}-of"
+def _unquoted(constant: str) -> str:
+    """The inverse of `quote`. Other parsers write backslashes that escape nothing, and those stay."""
+    try:
+        return str(json.loads(constant, strict=False)) if constant.startswith('"') else constant
+    except ValueError:
+        return constant.strip('"')
 
 
 def to_tree(graph: Graph, tokens: Sequence[int] | None = None) -> penman.Tree:
@@ -68,7 +71,7 @@ def to_tree(graph: Graph, tokens: Sequence[int] | None = None) -> penman.Tree:
     links: list[list[tuple[str, int, int]]] = [[] for _ in graph.nodes]
     for number, (source, role, target) in enumerate(graph.edges):
         links[source].append((f":{role}", target, number))
-        links[target].append((f":{_inverse(role)}", source, number))
+        links[target].append((amr_model.invert_role(f":{role}"), source, number))
     letters: Counter[str] = Counter()
 
     def mark(node: Node) -> str:
@@ -113,7 +116,7 @@ def to_tree(graph: Graph, tokens: Sequence[int] | None = None) -> penman.Tree:
 
 
 def to_penman(graph: Graph, tokens: Sequence[int] | None = None) -> penman.Graph:
-    return penman.interpret(to_tree(graph, tokens))
+    return penman.interpret(to_tree(graph, tokens), amr_model)
 
 
 def to_one_line(graph: Graph) -> str:
@@ -128,7 +131,7 @@ def from_tree(tree: penman.Tree) -> Graph:
     attributes = []
     for variable, role, value in parsed.attributes():
         if variable in parts and role.startswith(":op") and role[3:].isdigit():
-            parts[variable].append((int(role[3:]), str(value).strip('"')))
+            parts[variable].append((int(role[3:]), _unquoted(str(value))))
         elif value is not None and role != ":wiki":
             attributes.append((variable, role, str(value)))
     names = {v: " ".join(part for _, part in sorted(ops)) for v, ops in parts.items() if ops}

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterable
+from types import SimpleNamespace
 
 import penman
 import smatch
@@ -12,13 +13,16 @@ from spacy_amrsum.metrics.counts import Overlap
 
 Triples = list[tuple[str, str, str]]
 PARTS = ("smatch", "concepts", "names", "negation", "reentrancy")
+_INVERSES = {":mod": "domain"} | {
+    role.removesuffix("-of"): role[1:] for role in amr_model.roles if role.endswith("-of")
+}
+"""Relations that are scored the other way round. Without AMR's model, penman reads `:consist-of` as an inverse."""
 
 
 class _Scored:
     """A graph's triples as the `smatch` package reads them, without wiki links."""
 
     def __init__(self, graph: penman.Graph, prefix: str) -> None:
-        graph = penman.interpret(penman.configure(graph), amr_model)
         self.prefix = prefix
         names = {variable: f"{prefix}{i}" for i, variable in enumerate(dict.fromkeys(t[0] for t in graph.instances()))}
         self.concepts = {names[variable]: str(concept).lower() for variable, _, concept in graph.instances()}
@@ -28,8 +32,8 @@ class _Scored:
             if role != ":wiki"
         ]
         self.relations = [
-            ("domain", names[str(target)], names[source])
-            if role == ":mod"
+            (_INVERSES[role], names[str(target)], names[source])
+            if role in _INVERSES
             else (role[1:], names[source], names[str(target)])
             for source, role, target in graph.edges()
         ]
@@ -58,9 +62,12 @@ class _Scored:
 
 def _match(predicted: tuple[Triples, ...], gold: tuple[Triples, ...]) -> Overlap:
     smatch.match_triple_dict.clear()
-    state = random.getstate()  # the package reseeds it, which would unseed a training run
-    _, matched = smatch.get_best_match(*predicted, *gold, "a", "b")
-    random.setstate(state)
+    # The package reseeds Python's generator from the clock before each restart. It gets one that cannot be.
+    smatch.random = SimpleNamespace(seed=lambda: None, randint=random.Random(0).randint)
+    try:
+        _, matched = smatch.get_best_match(*predicted, *gold, "a", "b")
+    finally:
+        smatch.random = random
     return Overlap(matched, sum(map(len, predicted)), sum(map(len, gold)))
 
 
