@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from ortools.linear_solver.pywraplp import Solver, Variable
 
 # On programs this small, cuts and restarts cost more than the search that they save.
+# SCIP would take Ctrl-C for itself, end one search early, and let the program go on.
 _SETTINGS = """
+misc/catchctrlc = FALSE
 separating/maxrounds = 0
 separating/maxroundsroot = 0
 presolving/maxrestarts = 0
