@@ -43,12 +43,18 @@ def load_model(directory: str, kind: str, **settings: Any) -> Any:
     with needs_extra("amrlib"):
         from amrlib.models.model_factory import load_inference_model
         from thinc.api import get_torch_default_device
+        from thinc.compat import has_gpu
+
+        import spacy_amrsum.forking  # noqa: F401
 
         # Otherwise the tokenizer comes from the hub, by the name of the model that training started from.
         if (Path(directory) / "tokenizer_config.json").is_file():
             settings["tok_name_or_path"] = directory
+        # Where spaCy can use the GPU, `spacy.prefer_gpu()` decides. Without CuPy it cannot, so amrlib looks for one.
+        if has_gpu:
+            settings["device"] = str(get_torch_default_device())
         try:
-            model = load_inference_model(directory, device=str(get_torch_default_device()), **settings)
+            model = load_inference_model(directory, **settings)
         except ModuleNotFoundError:
             raise
         except Exception as error:

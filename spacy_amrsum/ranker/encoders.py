@@ -72,6 +72,11 @@ def _pooled(
     return (sums * scale)[:-1], backprop
 
 
+def _use_full_precision(model: Any) -> None:
+    """Transformers 5 keeps the precision that a model was saved in, and Thinc's pooling takes only float32."""
+    model.transformer.float().config.dtype = "float32"
+
+
 class OwnEncoder:
     """Reads each source's cleaned words in windows. Frozen, it is stored by name alone."""
 
@@ -91,6 +96,7 @@ class OwnEncoder:
                 raise AmrsumError(
                     f"cannot load the encoder {self.name!r}: it must be on the model hub, or a folder: {error}"
                 ) from error
+            _use_full_precision(self.transformer)
         expected = self._trained_with
         if expected is not None and not np.isclose(expected, self._fingerprint(), rtol=_FINGERPRINT_TOLERANCE):
             raise AmrsumError(f"the ranker's weights were trained on another encoder than {self.name!r}")
@@ -164,6 +170,7 @@ class SharedEncoder:
                     raise AmrsumError(
                         f"{name}'s windows would cross sources: set its get_spans to spacy_amrsum.SourceWindows.v1"
                     )
+                _use_full_precision(model)
                 return int(model.get_dim("nO"))
         raise AmrsumError("subgraph_ranker needs transformer before it in the pipeline")
 

@@ -14,6 +14,7 @@ from torch import Tensor
 from torch.nn.functional import cosine_similarity
 from torch.nn.utils.rnn import pad_sequence
 
+import spacy_amrsum.forking  # noqa: F401
 from spacy_amrsum.amr.parser.dropout import dropout_rate
 from spacy_amrsum.amr.parser.storage import pack, unpack
 from spacy_amrsum.errors import AmrsumError

@@ -1,5 +1,7 @@
 import json
+import multiprocessing
 import pickle
+import shutil
 from itertools import combinations
 
 import numpy as np
@@ -8,6 +10,7 @@ import spacy
 import torch
 from spacy.cli.train import train as spacy_train
 from thinc.api import Adam, fix_random_seed
+from transformers import AutoModel
 
 from spacy_amrsum import AmrsumError, join_sources, topic_example
 from spacy_amrsum.pipeline.factories import function
@@ -140,3 +143,35 @@ def test_the_latest_toll_is_given_and_no_earlier_one(run, rising_toll, budget):
     summary = run[0](join_sources(run[0], rising_toll, **budget))._.summary
     assert "31" in summary.text and "12" not in summary.text
     assert all(sentence.support[0] == sentence.citations[0].source for sentence in summary.sentences)
+
+
+def test_a_forked_child_runs_after_its_parent_has(run, topics):
+    """As `nlp.pipe(n_process=2)` does, but with a time limit."""
+
+    def work():
+        torch.ones(2_000_000).exp().sum()  # large enough to need torch's threads
+        assert texts(run[0], topics[:1])
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(2)
+    work()
+    child = multiprocessing.get_context("fork").Process(target=work)
+    child.start()
+    child.join(30)
+    child.kill()
+    torch.set_num_threads(threads)
+    assert child.exitcode == 0
+
+
+@pytest.mark.parametrize("precision", [torch.float16, torch.bfloat16])
+@pytest.mark.parametrize("kind", ["frozen", "tuned", "shared"])
+def test_an_encoder_that_was_saved_in_half_precision(tiny, topics, tmp_path, precision, kind):
+    folder = str(shutil.copytree(tiny["encoder"], tmp_path / "half"))
+    AutoModel.from_pretrained(folder).to(precision).save_pretrained(folder)
+    encoder, before = function("OwnEncoder", name=folder, frozen=kind == "frozen"), None
+    if kind == "shared":
+        encoder = function("SharedEncoder")
+        before = shared({"encoder": folder}, {"@span_getters": "spacy_amrsum.SourceWindows.v1"})
+    nlp, losses = trained(topics[:1], encoder, 1, before)
+    nlp.to_disk(tmp_path / "saved")
+    assert np.isfinite(losses[0]) and texts(spacy.load(tmp_path / "saved"), topics[:1]) == texts(nlp, topics[:1])
