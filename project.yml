@@ -51,6 +51,9 @@ vars:
   judge_options: ""
   vectors_encoder: "sentence-transformers/all-MiniLM-L6-v2"
   vectors_stems: 28000
+  # `encoder` distils `vectors_encoder` on the text of `train` and `corpora`.
+  encoder_steps: 10
+  encoder_options: ""
   name: "amrsum"
   version: "1.0.0"
   gpu_id: -1
@@ -60,6 +63,7 @@ workflows:
   extractive: [check, train-clusterer, assemble-extractive]
   ranker: [check, train-ranker]
   vectors: [fit-vectors]
+  encoder: [fit-encoder]
   facts: [fit-facts]
   judge: [fit-judge]
   parser: [check-graphs, prepare-parser, train-parser, export-parser, score-parser]
@@ -224,7 +228,7 @@ commands:
     deps: ["${vars.ranker_config}", "project.yml", "${vars.train}", "project.yml", "${vars.dev}"]
     outputs: ["${vars.work}/ranker/model-last"]
 
-  # These three always run, since a list of corpora cannot be a dep.
+  # These four always run, since a list of corpora cannot be a dep.
   - name: fit-vectors
     help: "Make the table of word vectors, by letting a sentence encoder read each word."
     script:
@@ -233,6 +237,16 @@ commands:
         --encoder '${vars.vectors_encoder}' --stems ${vars.vectors_stems}
     deps: ["${vars.train}"]
     outputs: ["${vars.work}/vectors/words.safetensors"]
+    no_skip: true
+
+  - name: fit-encoder
+    help: "Distil the sentence encoder that search and grouping use."
+    script:
+      - >-
+        python -m spacy_amrsum.training fit-encoder '${vars.work}/encoder' '${vars.train}' ${vars.corpora}
+        --teacher '${vars.vectors_encoder}' --steps ${vars.encoder_steps} --seed ${vars.seed} ${vars.encoder_options}
+    deps: ["${vars.train}"]
+    outputs: ["${vars.work}/encoder"]
     no_skip: true
 
   - name: fit-facts

@@ -111,6 +111,12 @@ def test_the_vectors_workflow(run, tiny, tmp_path):
     assert table["keys"].tolist() == sorted(set(table["keys"].tolist()))
 
 
+def test_the_encoder_workflow(run, tiny, tmp_path):
+    scores = scores_in(run("encoder", ".", "--vars.vectors_encoder", tiny["encoder"]))
+    assert scores["network.onnx"]["cosine_with_teacher"] > 0.9
+    assert (tmp_path / "work/encoder/tokenizer.json.gz").exists()
+
+
 def test_spacy_train_and_evaluate_on_graphs(root, tmp_path):
     graphs = str(root / "assets/graphs.amr")
     overrides = {"paths.train": graphs, "paths.dev": graphs, "training.max_steps": 5, "training.eval_frequency": 5}
