@@ -7,6 +7,7 @@ import typer
 
 from spacy_amrsum.cli.options import AmrlibParser, Output, say
 from spacy_amrsum.formats.output import open_output
+from spacy_amrsum.terminal import printable
 
 
 def parse(
@@ -19,13 +20,21 @@ def parse(
     """Write each sentence's AMR graph as PENMAN."""
     from spacy_amrsum.formats.decoding import read_text
     from spacy_amrsum.pipeline.annotator import stand_in_note
-    from spacy_amrsum.pipeline.build import parse_lines
+    from spacy_amrsum.pipeline.build import blank, parse_lines
+    from spacy_amrsum.text.language import foreign_language_of, sample_of
+    from spacy_amrsum.text.plain import words_of
 
-    lines = read_text(sentences).splitlines()
+    lines = [line.strip() for line in read_text(sentences).splitlines() if line.strip()]
+    nlp = blank("en")
+    if language := foreign_language_of([words_of(nlp, line) for line in sample_of(lines)]):
+        say(
+            f"warning: the parser reads English, and this text seems to be in {language!r}, so its graphs will be wrong"
+        )
     failed = total = 0
     with open_output(output, [sentences]) as out:
         for graph in parse_lines(lines, weights, amrlib_parser):
-            print(graph.to_penman(alignments), end="\n\n", file=out)
+            text = graph.to_penman(alignments)
+            print(printable(text) if out.isatty() else text, end="\n\n", file=out)
             failed, total = failed + graph.is_stand_in, total + 1
     if amrlib_parser:
         say(stand_in_note(failed, total))

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, TypeVar
 
 from spacy_amrsum.text.sentences import Sentence
+from spacy_amrsum.text.words import Words
 
+_Item = TypeVar("_Item")
 _ENGLISH = frozenset(
     "the and of to that is with for it this have has are were be by from at they we he she not said i my".split()
 )
@@ -18,12 +20,20 @@ _SURE = 0.9
 
 def foreign_language(sentences: Sequence[Sentence]) -> str | None:
     """The code of the language that these sentences are in, if it is surely not English."""
-    sample = sentences[:: max(len(sentences) // _SAMPLED_SENTENCES, 1)]
-    texts = [text.lower() for sentence in sample for text in sentence.words.texts]
+    return foreign_language_of([sentence.words for sentence in sample_of(sentences)])
+
+
+def sample_of(items: Sequence[_Item]) -> Sequence[_Item]:
+    """Enough sentences to tell a language by, from all through a text."""
+    return items[:: max(len(items) // _SAMPLED_SENTENCES, 1)]
+
+
+def foreign_language_of(sample: Sequence[Words]) -> str | None:
+    texts = [text.lower() for words in sample for text in words.texts]
     # The identifier takes a second to load, which most English text need not wait for.
     if sum(text in _ENGLISH for text in texts) >= _PLAINLY_ENGLISH * len(texts):
         return None
-    text = " ".join(sentence.words.text for sentence in sample)
+    text = " ".join(words.text for words in sample)
     if len(text.encode()) < _FEWEST_CHARACTERS:
         return None
     code, chance = _identifier().classify(text[:5000])
