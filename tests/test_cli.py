@@ -170,3 +170,15 @@ def test_parse_matches_the_annotator(amrsum, parser):
     out = amrsum("parse", "-", stdin="\n\n".join(lines).encode())[1]
     assert penman.loads(out) == [parser(line)[:]._.amr for line in lines]
     assert "want-01~e.2" in amrsum("parse", "-", "--alignments", stdin=lines[0].encode())[1]
+
+
+def test_parse_keeps_each_line_as_it_was_given(amrsum):
+    lines = ["``It is over ,'' said Kell _ the  mayor .", "The lake is deep.[4]"]
+    for options in ([], ["--alignments"]):
+        _, out, messages = amrsum("parse", "-", *options, stdin="\n".join(lines).encode())
+        assert [graph.metadata["snt"] for graph in penman.loads(out)] == lines and not messages
+
+
+def test_parse_warns_of_another_language(amrsum):
+    _, out, warning = amrsum("parse", "-", stdin="Der Fluss überflutete am Montag die ganze Altstadt.".encode())
+    assert "reads English" in warning and "'de'" in warning and len(penman.loads(out)) == 1

@@ -26,6 +26,9 @@ class Recipe(NamedTuple):
 
 
 def pipeline_for(recipe: Recipe) -> Language:
+    # Thinc keeps this choice in a context variable, which another thread or the next Dask task does not have.
+    if recipe.method == "ranker" or recipe.amrlib_parser or recipe.amrlib_generator:
+        spacy.prefer_gpu()
     nlp, strings = _built(recipe)
     if len(nlp.vocab.strings) - strings <= _MOST_NEW_STRINGS:
         return nlp
@@ -35,8 +38,6 @@ def pipeline_for(recipe: Recipe) -> Language:
 
 @lru_cache(maxsize=4)
 def _built(recipe: Recipe) -> tuple[Language, int]:
-    if recipe.method == "ranker" or recipe.amrlib_parser or recipe.amrlib_generator:
-        spacy.prefer_gpu()
     nlp = _load(recipe.pipeline) if recipe.pipeline else blank(recipe.lang or "en")
     if recipe.pipeline and recipe.lang not in (None, nlp.lang):
         raise AmrsumError(f"{recipe.pipeline} is a pipeline for {nlp.lang!r}, not {recipe.lang!r}")
@@ -89,5 +90,8 @@ def parse_lines(
         config["parser"] = function("AmrlibParser", directory=amrlib_parser)
     nlp = spacy.blank("en")
     nlp.add_pipe("amr_annotator", config=config)
-    graphs = (doc[:]._.amr for doc in nlp.pipe(as_one_sentence(nlp.tokenizer(line)) for line in lines))
-    return (graph for graph in graphs if graph is not None)
+    for doc in nlp.pipe(as_one_sentence(nlp.tokenizer(line)) for line in lines):
+        if (graph := doc[:]._.amr) is not None:
+            # Other tools join graphs to their sentences by this line, so it is not the cleaned words.
+            graph.metadata["snt"] = doc.text
+            yield graph

@@ -130,6 +130,7 @@ def make_extractor(nlp: Language, name: str, planner: Any, weights: str | None) 
     return AmrGraphExtractor(name, planner, weights)
 
 
+_WITH_TRANSFORMERS = "spacy-amrsum[transformers]"
 _ROUGE: dict[str, float | None] = {"rouge_1": 0.0, "rouge_2": 1.0, "rouge_su4": 0.0}
 
 
@@ -156,12 +157,17 @@ def _ranker(
     weights: str | None,
     clusterer: Any = None,
 ) -> Any:
+    from spacy_amrsum import __version__
     from spacy_amrsum.extras import needs_extra
 
     with needs_extra("transformers"):
         from spacy_amrsum.pipeline.ranker import SubgraphRanker
         from spacy_amrsum.ranker.model import RankerModel
 
+    # `spacy package` would list this package alone, and the wheel's users would lack torch.
+    requirements = nlp.meta.setdefault("requirements", [])
+    if not any(own.startswith(_WITH_TRANSFORMERS) for own in requirements):
+        requirements.append(f"{_WITH_TRANSFORMERS}>={__version__}")
     return SubgraphRanker(
         name, RankerModel(encoder(), network, encoder_share), rank, weights, nlp.lang or "", clusterer
     )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import penman
 import penman.surface
+from penman.models.amr import model as amr_model
 from spacy.tokens import Doc, Span
 
 from spacy_amrsum.amr.graph import to_penman, to_tree
@@ -40,7 +41,7 @@ class SentenceGraph(penman.Graph):
     def to_penman(self, alignments: bool = False) -> str:
         """With `alignments`, nodes are marked `~e.N` with their tokens, which a `::tok` line lists."""
         if not alignments:
-            return str(penman.encode(self))
+            return str(penman.encode(self, model=amr_model))
         tree = to_tree(self._parse.graph, range(len(self._words)))
         tree.metadata = {**self.metadata, "tok": " ".join(text.replace(" ", "_") for text in self._words.texts)}
         return str(penman.format(tree))

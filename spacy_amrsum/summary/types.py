@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from penman import Graph, decode
+from penman.models.amr import model as amr_model
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
@@ -89,7 +90,7 @@ class SummarySentence:
     @property
     def graph(self) -> Graph | None:
         """What the sentence says, or None if it was extracted without parsing."""
-        return None if self.penman is None else decode(self.penman)
+        return None if self.penman is None else decode(self.penman, amr_model)
 
     def to_dict(self, keep_fields: Collection[str] = ()) -> dict[str, Any]:
         citations = [citation.to_dict(keep_fields) for citation in self.citations]

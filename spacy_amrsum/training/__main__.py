@@ -34,8 +34,9 @@ for step in (syntax_labels.label_syntax, fit_vectors, fit_facts, fit_judge, fit_
 
 
 @app.command()
-def check(corpora: list[Path]) -> None:
-    """Refuse a faulty corpus of topics before any training starts."""
+def check(corpora: list[Path], extra: Path | None = None) -> None:
+    """Refuse a faulty corpus of topics before any training starts. --extra is one that may be empty."""
+    corpora += [extra] if extra and not (extra.is_file() and extra.stat().st_size == 0) else []
     for corpus in (corpus for corpus in corpora if str(corpus) != "null"):
         topics = read_corpus(corpus)
         for topic in topics:
