@@ -21,6 +21,7 @@ from spacy_amrsum.training.runs import Run, batches
 
 START = "start.safetensors"
 """Weights to go on from, if the prepared folder has them."""
+_WEIGHTS = ("weights", "teaching_weights")
 _SYNTAX_SHARE = 0.5
 """How much less often a teacher with context sees sentences without a graph: syntax comes easily to it."""
 _SWAPPED_SHARE = 0.12
@@ -80,6 +81,8 @@ def fit(
     labelled_share: float = 0.12,
     gpu_id: int = -1,
     seed: int = 0,
+    start: str = "",
+    last: bool = False,
 ) -> None:
     """Train for STEPS batches of WORDS words, or for SECONDS if that is set and comes first.
 
@@ -87,6 +90,7 @@ def fit(
     small network on that teacher's predictions, in all but LABELLED_SHARE of the steps. --vectors takes
     only a pretrained model's word vectors, and then a --teacher is a small network itself.
     --context is the route for a CPU: the teacher is the small network, reading what read_context stored.
+    --start names weights to go on from. --last weighs the corpora by their last_weight and last_teaching.
     A run that was stopped continues from its last checkpoint.
     """
     torch.manual_seed(seed)
@@ -97,7 +101,9 @@ def fit(
     corpus = Corpus(arrays, device)
     network = Network(inventory, Sizes(dropout=dropout)).to(device)
     large = swapper = stored = None
-    weights, teaching_weights = torch.from_numpy(arrays["weights"]), torch.from_numpy(arrays["teaching_weights"])
+    if last and not np.any(arrays.get("last_weights", 0)):
+        raise typer.BadParameter(f"no corpus of {prepared} has a last_weight in its config", param_hint="--last")
+    weights, teaching_weights = (torch.from_numpy(arrays["last_" * last + name]) for name in _WEIGHTS)
     if context:
         stored = Context(prepared, corpus.lengths)
         reader = Network(inventory, Sizes(dropout=dropout, context=len(stored.mean))).to(device)
@@ -121,8 +127,8 @@ def fit(
             network = Network(inventory, SIZES, front).to(device)
     if large:
         large.load_state_dict(unpack(Path(teacher).read_bytes()))
-    if (prepared / START).exists() and (teacher or not encoder):
-        network.load_state_dict(network.state_dict() | unpack((prepared / START).read_bytes()))
+    if start or ((prepared / START).exists() and (teacher or not encoder)):
+        network.load_state_dict(network.state_dict() | unpack(Path(start or prepared / START).read_bytes()))
 
     learner = Learner(network, encoder_share)
     run = Run(output, network, learner.optimizer)

@@ -144,7 +144,10 @@ def fit(
 
         pairs = _pairs(task, corpora)
     torch.manual_seed(seed)
-    tokenizer, model = AutoTokenizer.from_pretrained(base), AutoModelForSeq2SeqLM.from_pretrained(base)
+    tokenizer, model = (
+        AutoTokenizer.from_pretrained(base),
+        AutoModelForSeq2SeqLM.from_pretrained(base, dtype=torch.float32),
+    )
     _add_graph_tokens(model, tokenizer, [graph for _, graph in pairs], task)
     encoded = (tokenizer(list(pair))["input_ids"] for pair in pairs)
     examples = [

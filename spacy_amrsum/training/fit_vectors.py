@@ -43,7 +43,7 @@ def _encoded(words: list[str], encoder: str) -> Floats:
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    tokenizer, model = AutoTokenizer.from_pretrained(encoder), AutoModel.from_pretrained(encoder).eval()
+    tokenizer, model = AutoTokenizer.from_pretrained(encoder), AutoModel.from_pretrained(encoder).float().eval()
     rows = []
     for start in range(0, len(words), _BATCH_WORDS):
         tokens = tokenizer(words[start : start + _BATCH_WORDS], return_tensors="pt", padding=True)

@@ -39,6 +39,7 @@ def prepare_parser(
     """Each corpus has a path under `graphs`, `syntax` or `topics`, and may have:
 
     `weight`: how often an epoch shows its labels. `teaching`: how often a teacher labels its text.
+    `last_weight` and `last_teaching`: the same two for `fit_parser --last`. Without them a corpus is left out there.
     `style`: a number from 1 to 15, if its graphs follow other conventions than the parser should.
     `syntax_from`: the weights of a parser that labels the syntax of its graphs' sentences.
 
@@ -51,12 +52,14 @@ def prepare_parser(
         found = [sentence for sentence in _read(nlp, corpus) if 0 < len(sentence.texts) <= _LONGEST_SENTENCE]
         weight = 0.0 if "topics" in corpus else corpus.get("weight", 1.0)
         sentences += found
-        settings += [(weight, corpus.get("teaching", 1.0), corpus.get("style", 0))] * len(found)
+        last = corpus.get("last_weight", 0.0), corpus.get("last_teaching", 0.0)
+        settings += [(weight, corpus.get("teaching", 1.0), *last, corpus.get("style", 0))] * len(found)
     if not any(sentence.graph for sentence in sentences):
         raise AmrsumError("the parser's corpora hold no AMR graph")
     lexicon, anchors = learn_lexicon(base or (read_lexicons(lexicons) if lexicons else Lexicon()), sentences)
     arrays, types = encode(lexicon, sentences, anchors)
-    arrays["weights"], arrays["teaching_weights"], arrays["styles"] = np.array(settings, dtype=np.float32).T.copy()
+    names = ("weights", "teaching_weights", "last_weights", "last_teaching_weights", "styles")
+    arrays.update(zip(names, np.array(settings, dtype=np.float32).T.copy(), strict=True))
     output.mkdir(parents=True, exist_ok=True)
     np.savez_compressed(output / "arrays.npz", allow_pickle=False, **arrays)
     (output / LEXICON).write_bytes(lexicon.to_bytes())

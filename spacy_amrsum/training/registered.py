@@ -12,6 +12,10 @@ from spacy.util import registry
 Reader = Callable[[Language], Iterable[Example]]
 
 
+def is_empty(path: Path) -> bool:
+    return path.is_file() and not path.stat().st_size
+
+
 @registry.readers("spacy_amrsum.AmrCorpus.v1")
 def amr_corpus(path: str) -> Reader:
     """Sentences and their graphs, from a PENMAN file or a folder of them."""
@@ -40,6 +44,8 @@ def topic_corpus(
     """
     from spacy_amrsum.training.corpora import TopicCorpus
 
+    # A workflow names an empty file for none, since spaCy can watch only files that exist.
+    extra, labels = (name if name and not is_empty(Path(name)) else None for name in (extra, labels))
     parts = [(Path(path), 1.0, limit), *([(Path(extra), extra_weight, extra_limit)] if extra else [])]
     return TopicCorpus(
         parts,

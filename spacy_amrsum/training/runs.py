@@ -40,6 +40,8 @@ class Run:
     def rates(self, steps: int, seconds: float, seed: int) -> Iterator[float]:
         """The share of the full learning rate for each step, until the steps or the seconds are used up."""
         torch.manual_seed(seed + self.step)
+        # Even a short run reports twice, to show whether it learned.
+        self.report_steps = min(self.report_steps, max(steps // 2, 1))
         # The gradients of a confident softmax are tiny enough to slow a CPU several times over.
         torch.set_flush_denormal(True)
         began = saved = time.monotonic()

@@ -1,4 +1,5 @@
 import pytest
+import torch
 
 from spacy_amrsum.training import fit_parser, runs
 from spacy_amrsum.training.prepare_parser import prepare_parser
@@ -9,7 +10,7 @@ from spacy_amrsum.training.read_context import read_context
 def prepared(root, tmp_path_factory):
     folder = tmp_path_factory.mktemp("prepared")
     corpora = [
-        {"graphs": root / "assets/graphs.amr"},
+        {"graphs": root / "assets/graphs.amr", "last_weight": 5, "last_teaching": 2},
         {"syntax": root / "assets/syntax.jsonl"},
         {"topics": root / "assets/topics.jsonl"},
     ]
@@ -49,3 +50,12 @@ def test_a_teacher_trains_and_teaches(prepared, tiny, tmp_path, frozen):
     teacher, student = (fit_parser.unpack((tmp_path / name).read_bytes()) for name in ("teacher", "student"))
     assert teacher.keys() - student.keys() and (not frozen or teacher["context.weight"].any())
     assert "front.words.weight" in student and all(tensor.isfinite().all() for tensor in student.values())
+
+
+def test_the_last_steps_go_on_from_given_weights_with_their_own_corpora(prepared, tmp_path, monkeypatch):
+    fit_parser.fit(prepared, tmp_path / "first", steps=1, words=200, seed=1)
+    weights = []
+    monkeypatch.setattr(fit_parser, "batches", lambda _, own, __: weights.append(set(own.tolist())))
+    fit_parser.fit(prepared, tmp_path / "last", steps=0, start=str(tmp_path / "first"), last=True)
+    first, last = (fit_parser.unpack((tmp_path / name).read_bytes()) for name in ("first", "last"))
+    assert weights == [{0, 5}, {0, 2}] and all(torch.allclose(first[key], last[key], atol=0.01) for key in first)

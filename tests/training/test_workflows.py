@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import spacy
 from safetensors.numpy import load_file
 from spacy.cli.evaluate import evaluate as spacy_evaluate
 from spacy.cli.train import train as spacy_train
+from weasel.util import load_project_config
 
 from spacy_amrsum import AmrsumError, join_sources
 from spacy_amrsum.classifier import Classifier, shipped
@@ -28,6 +30,7 @@ def run(root, tmp_path):
             [sys.executable, "-m", "spacy", "project", "run", *arguments], cwd=tmp_path, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stdout + done.stderr
+        assert "shape inference" not in done.stderr and "quantization" not in done.stderr
         return done.stdout
 
     return run
@@ -50,7 +53,9 @@ def test_the_same_seed_gives_the_same_clusterer(root, tmp_path):
 
 
 def test_the_workflows(run, flood, tiny, tmp_path):
-    run("train")
+    output = run("train")
+    for steps in (101, 51):  # each table of scores ends with the last step
+        assert re.search(rf"^ *\d+ +{steps} ", output, re.MULTILINE)
     trained = spacy.load(tmp_path / "work/pipeline")
     assert "Dunmere" in trained(join_sources(trained, flood))._.summary.text
     for stage, folder in {"annotator": "parser", "clusterer": "clusterer/model-last/sentence_clusterer"}.items():
@@ -63,6 +68,9 @@ def test_the_workflows(run, flood, tiny, tmp_path):
     (tmp_path / "key.jsonl").write_text(json.dumps(labels))
     run("train-extractor", ".", "--vars.labels", "key.jsonl")
     assert claims.read_bytes() != from_references
+    for name, step in {"extra": "train-clusterer", "labels": "train-extractor"}.items():
+        steps = load_project_config(tmp_path, overrides={f"vars.{name}": "mine.jsonl"})["commands"]
+        assert "mine.jsonl" in next(own["deps"] for own in steps if own["name"] == step)
     run("package")
     assert list(tmp_path.glob("work/en_amrsum-1.0.0/dist/*.whl"))
     run("train-ranker", ".", "--vars.ranker_steps", "2", "--vars.ranker_options", f" --paths.encoder={tiny['encoder']}")
