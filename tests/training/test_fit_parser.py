@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from spacy_amrsum.amr.parser.teacher import Pretrained
 from spacy_amrsum.training import fit_parser, runs
 from spacy_amrsum.training.prepare_parser import prepare_parser
 from spacy_amrsum.training.read_context import read_context
@@ -59,3 +60,7 @@ def test_the_last_steps_go_on_from_given_weights_with_their_own_corpora(prepared
     fit_parser.fit(prepared, tmp_path / "last", steps=0, start=str(tmp_path / "first"), last=True)
     first, last = (fit_parser.unpack((tmp_path / name).read_bytes()) for name in ("first", "last"))
     assert weights == [{0, 5}, {0, 2}] and all(torch.allclose(first[key], last[key], atol=0.01) for key in first)
+
+
+def test_a_shallow_encoder_gets_no_untrained_layers(tiny):
+    assert Pretrained(tiny["encoder"], ["rain"], layers=8).encoder.config.num_hidden_layers == 1

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from spacy_amrsum.amr.parser import labels
 from spacy_amrsum.amr.parser.network import Sizes, within
@@ -22,7 +22,9 @@ class Pretrained(nn.Module):
         """
         super().__init__()
         tokenizer = AutoTokenizer.from_pretrained(name)
-        depth: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
+        # Asked for more layers than it has, the encoder would be given untrained ones.
+        is_deeper = 0 < layers < AutoConfig.from_pretrained(name).num_hidden_layers
+        depth: dict[str, Any] = {"num_hidden_layers": layers} if is_deeper else {}
         self.encoder = AutoModel.from_pretrained(name, add_pooling_layer=False, dtype=torch.float32, **depth)
         self.first, self.last, self.padding = (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id)
         split = tokenizer([" " + word for word in types], add_special_tokens=False)["input_ids"]
