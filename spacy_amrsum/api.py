@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from spacy_amrsum.formats.frames import unframed
 from spacy_amrsum.pipeline.build import Recipe, pipeline_for
 from spacy_amrsum.summary.types import Summary
 from spacy_amrsum.text.sources import SourceLike, join_sources
@@ -23,6 +24,7 @@ def summarize(
     With `seen`, the sources that the reader knows already, it tells only what is new.
     """
     nlp = pipeline_for(Recipe(lang, method))
+    sources, seen = unframed(sources), unframed(seen)
     doc = join_sources(
         nlp, sources, query=query, seen=seen, max_words=max_words, max_sentences=max_sentences, ratio=ratio
     )

@@ -49,6 +49,20 @@ def test_fewer_sentences_than_asked_for_are_noted(amrsum):
     assert code == 0 and "café" in out and "of the 9 sentences" in note
 
 
+@pytest.mark.parametrize("command", ["summarize", "group", "batch", "parse"])
+def test_a_named_encoding(amrsum, tmp_path, command):
+    text = "The café in Dunmere closed on Monday."
+    content = json.dumps([{"sources": [text]}], ensure_ascii=False) if command == "batch" else text
+    (tmp_path / "a").write_bytes(content.encode("mac-roman"))
+    assert text in amrsum(command, tmp_path / "a", "--encoding", "mac-roman")[1]
+
+
+def test_batch_reads_html_and_cuts_as_summarize_does(amrsum, tmp_path):
+    (tmp_path / "a").write_text(json.dumps({"sources": ["<p>The ferry sank on Monday. Nobody was… [+90 chars]</p>"]}))
+    row = json.loads(amrsum("batch", tmp_path / "a")[1])
+    assert row["summary"] == "The ferry sank on Monday." and "only the start" in row["notes"][0]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings_and_standard_input(amrsum, encoding):
     assert amrsum("summarize", "-", stdin=TEXT.encode(encoding))[1] == summarize(TEXT).text + "\n"

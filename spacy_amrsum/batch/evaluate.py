@@ -15,7 +15,7 @@ from spacy_amrsum.text.scripts import count_words
 
 def evaluate(job: Job, corpus: Path, summaries: Path | None) -> dict[str, float]:
     """F1 in percent. With a budget in words, summaries and references are cut at it."""
-    topics = read_corpus(corpus)
+    topics = read_corpus(corpus, job.encoding)
     if summaries is None:
         texts = [job.summarize(topic.fields).text for topic in tqdm(topics, unit=" topics", disable=None)]
     else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.formats.reading import Record
-from spacy_amrsum.formats.topics import TopicLine
+from spacy_amrsum.formats.topics import TopicLine, with_plain_text
 from spacy_amrsum.summary.budget import Budget
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ class Job:
     encoder: str | None = None
     seen: Sequence[Record] | None = None
     keep_fields: Sequence[str] | None = None
+    encoding: str | None = None
 
     @property
     def nlp(self) -> "Language":
@@ -56,6 +57,8 @@ class Job:
         try:
             if line.error:
                 raise AmrsumError(line.error)
-            return {"id": line.id, **self.summarize(line.fields).to_dict(self.keep_fields or ())}
+            sources, notes = with_plain_text(line.fields["sources"])
+            row = self.summarize(line.fields | {"sources": sources}).to_dict(self.keep_fields or ())
+            return {"id": line.id, **row} | ({"notes": [*notes, *row.get("notes", ())]} if notes else {})
         except Exception as error:
             return {"id": line.id, "error": str(error) if isinstance(error, AmrsumError) else repr(error)}

@@ -14,7 +14,7 @@ from spacy_amrsum.batch.journal import identity, open_journal
 from spacy_amrsum.batch.workers import local_workers, rows_in_order
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.formats.output import check_output, open_output
-from spacy_amrsum.formats.topics import TopicLine, read_topics, to_line
+from spacy_amrsum.formats.topics import TopicLine, count_topics, read_topics, to_line
 
 
 @dataclass
@@ -44,7 +44,7 @@ def run_batch(
     overwrite: bool = False,
 ) -> Tally:
     topics.stat()
-    tally, lines = Tally(), read_topics(topics)
+    tally, lines = Tally(), read_topics(topics, job.encoding)
     with ExitStack() as stack:
         if output:
             check_output(output, [topics])
@@ -62,19 +62,13 @@ def run_batch(
         else:
             stream = stack.enter_context(open_output(output, [topics]))
             write = lambda row: print(to_line(row), end="", file=stream, flush=True)  # noqa: E731
-        with tqdm(total=_count(topics), initial=tally.topics, unit=" topics", mininterval=1, smoothing=0.05) as bar:
+        total = count_topics(topics, job.encoding)
+        with tqdm(total=total, initial=tally.topics, unit=" topics", mininterval=1, smoothing=0.05) as bar:
             for row in rows_in_order(pool, lines):
                 write(row)
                 tally.add(row)
                 bar.update()
     return tally
-
-
-def _count(topics: Path) -> int | None:
-    if not topics.is_file():
-        return None
-    with topics.open("rb") as lines:
-        return sum(1 for line in lines if line.strip(b" \t\r\n\0"))
 
 
 def _skip_done(rows: Iterator[Row], lines: Iterator[TopicLine], tally: Tally, output: Path) -> None:

@@ -9,6 +9,7 @@ from spacy_amrsum.cli.options import (
     AmrlibGenerator,
     AmrlibParser,
     Encoder,
+    Encoding,
     KeepFields,
     Lang,
     Method,
@@ -29,13 +30,14 @@ from spacy_amrsum.formats.output import check_output
 
 def batch(
     context: typer.Context,
-    topics: Annotated[Path, typer.Argument(help="JSON lines, one topic each.")],
+    topics: Annotated[Path, typer.Argument(help="JSON lines, one topic each, or a JSON array.")],
     output: Output = None,
     keep_fields: KeepFields = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Processes to run. [default: 1]")] = None,
     dask: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, or 'local'.")] = None,
     timeout: Annotated[float, typer.Option(min=0.1, help="The seconds that one topic may take.")] = 600,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the output, and not continue it.")] = False,
+    encoding: Encoding = None,
     words: Words = None,
     sentences: Sentences = None,
     ratio: Ratio = None,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_amrsum.cli.options import Lang, Output, TextField, say
+from spacy_amrsum.cli.options import Encoding, Lang, Output, TextField, say
 from spacy_amrsum.formats.output import open_output
 
 
@@ -13,6 +13,7 @@ def group(
     feed: Annotated[list[Path], typer.Argument(help="JSON lines, an article each, or anything that summarize reads.")],
     output: Output = None,
     text_field: TextField = None,
+    encoding: Encoding = None,
     lang: Lang = None,
     likeness: Annotated[float | None, typer.Option(help="From 0 to 1. Higher gives narrower topics.")] = None,
 ) -> None:
@@ -23,7 +24,7 @@ def group(
 
     files = list(files_under(feed))
     with open_output(output, files) as out:
-        articles = read_sources(files, text_field, name_all=len(files) > 1)
+        articles = read_sources(files, text_field, name_all=len(files) > 1, encoding=encoding)
         topics = grouping.group(articles.records, lang=lang or "en", likeness=likeness)
         out.writelines(map(to_line, topics))
     for note in articles.notes:

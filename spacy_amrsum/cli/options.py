@@ -29,7 +29,8 @@ Pipeline = Annotated[str | None, typer.Option("--pipeline", help="A spaCy pipeli
 AmrlibParser = Annotated[str | None, typer.Option(metavar="DIR", help="Parse with this amrlib model.")]
 AmrlibGenerator = Annotated[str | None, typer.Option(metavar="DIR", help="Paraphrase with this amrlib model.")]
 Encoder = Annotated[str | None, typer.Option(metavar="DIR", help="A local copy of the ranker's encoder.")]
-TextField = Annotated[str | None, typer.Option(help="The column or key with the text, in CSV, TSV and JSON.")]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding. [default: detected]")]
+TextField = Annotated[str | None, typer.Option(help="The column or key with the text, in tables and JSON.")]
 Seen = Annotated[
     list[Path] | None,
     typer.Option("--seen", metavar="PATH", help="Files or folders that the reader knows already. May be repeated."),
@@ -65,7 +66,7 @@ def seen_files(context: typer.Context) -> list[Path]:
 def _read_seen(context: typer.Context) -> "list[Record] | None":
     from spacy_amrsum.formats.files import read_sources
 
-    seen = read_sources(seen_files(context), context.params.get("text_field"))
+    seen = read_sources(seen_files(context), context.params.get("text_field"), encoding=context.params.get("encoding"))
     for note in seen.notes:
         say(note)
     return seen.records or None

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_amrsum.cli.options import AmrlibParser, Output, say
+from spacy_amrsum.cli.options import AmrlibParser, Encoding, Output, say
 from spacy_amrsum.formats.output import open_output
 from spacy_amrsum.terminal import printable
 
@@ -14,6 +14,7 @@ def parse(
     sentences: Annotated[Path, typer.Argument(help="A sentence a line, or - for standard input.")],
     alignments: Annotated[bool, typer.Option("--alignments", help="Mark each node with its tokens.")] = False,
     output: Output = None,
+    encoding: Encoding = None,
     weights: Annotated[str, typer.Option(help="A trained parser's folder.")] = "default",
     amrlib_parser: AmrlibParser = None,
 ) -> None:
@@ -24,7 +25,7 @@ def parse(
     from spacy_amrsum.text.language import foreign_language_of, sample_of
     from spacy_amrsum.text.plain import words_of
 
-    lines = [line.strip() for line in read_text(sentences).splitlines() if line.strip()]
+    lines = [line.strip() for line in read_text(sentences, encoding).splitlines() if line.strip()]
     nlp = blank("en")
     if language := foreign_language_of([words_of(nlp, line) for line in sample_of(lines)]):
         say(

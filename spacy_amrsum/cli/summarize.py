@@ -9,6 +9,7 @@ from spacy_amrsum.cli.options import (
     AmrlibGenerator,
     AmrlibParser,
     Encoder,
+    Encoding,
     Format,
     KeepFields,
     Lang,
@@ -37,6 +38,7 @@ def summarize(
     output: Output = None,
     keep_fields: KeepFields = None,
     text_field: TextField = None,
+    encoding: Encoding = None,
     words: Words = None,
     sentences: Sentences = None,
     ratio: Ratio = None,
@@ -49,13 +51,13 @@ def summarize(
     amrlib_generator: AmrlibGenerator = None,
     encoder: Encoder = None,
 ) -> None:
-    """Summarize files as one topic: text, Markdown, HTML, PDF, DOCX, JSON, JSONL, CSV, TSV, .spacy or DUC's SGML."""
+    """Summarize files as one topic: text, web pages, feeds, PDF, Word, tables, JSON, e-mail, captions and more."""
     from spacy_amrsum.formats.files import files_under, read_sources
     from spacy_amrsum.formats.topics import to_line
 
     job, files = job_of(context), list(files_under(paths))
     with open_output(output, [*files, *seen_files(context)]) as out:
-        sources = read_sources(files, text_field)
+        sources = read_sources(files, text_field, encoding=encoding)
         summary = job.summarize({"sources": sources.records, "query": query or sources.query})
         if form == Format.JSON:
             out.write(to_line({"id": paths[0].stem or paths[0].resolve().name, **summary.to_dict(keep_fields or ())}))

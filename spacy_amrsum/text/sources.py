@@ -16,6 +16,7 @@ from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.summary.budget import Budget
 from spacy_amrsum.summary.types import SourceId
 from spacy_amrsum.text.dates import stamps, times_of
+from spacy_amrsum.text.frames import rows_of
 from spacy_amrsum.text.sentences import split_source
 from spacy_amrsum.text.store import KEY, store, stored, to_json
 from spacy_amrsum.text.words import Words, read_words, text_length, text_of
@@ -94,7 +95,7 @@ def _plain_seen(nlp: Language, seen: Iterable[SourceLike] | SourceLike | None) -
 
 def describe_sources(sources: Iterable[SourceLike] | SourceLike) -> tuple[list[str | Doc], list[Source]]:
     """Each source's text and its place in the topic. Anything wrong with them is raised here."""
-    listed: list[Any] = [sources] if isinstance(sources, str | Doc | Mapping) else list(sources)
+    listed: list[Any] = [sources] if isinstance(sources, str | Doc | Mapping) else _as_list(sources)
     if len(listed) > MAX_SOURCES:
         raise AmrsumError(f"the topic has {len(listed):,} sources, and MAX_SOURCES is {MAX_SOURCES:,}")
     bodies: list[str | Doc] = []
@@ -107,6 +108,11 @@ def describe_sources(sources: Iterable[SourceLike] | SourceLike) -> tuple[list[s
     _check_size(described[-1].end if described else 0)
     times = times_of([source.meta.get("date") for source in described])
     return bodies, [own._replace(day=when and when.day.toordinal()) for own, when in zip(described, times, strict=True)]
+
+
+def _as_list(sources: Iterable[SourceLike]) -> list[Any]:
+    rows = rows_of(sources)
+    return list(sources) if rows is None else rows
 
 
 def ensure_topic(doc: Doc) -> None:
