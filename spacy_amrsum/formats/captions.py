@@ -13,11 +13,12 @@ from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.formats.reading import Reading, Record, article
 
 _CLOCK = r"(?:\d{1,2}:)?\d{1,3}:\d\d(?:[.,]\d{1,3})?"
-_TIMED_LINE = re.compile(rf"(?m)^[ \t]*[\[(]?({_CLOCK})(?: ?(?:-->|-|–) ?{_CLOCK})?[\])]?(?:[ \t]+(?:[-–] )?|(?=\r?$))")
+_TIMED_LINE = re.compile(rf"(?m)^[ \t]*[\[(]?({_CLOCK})(?: ?(?:-->|-|–) ?{_CLOCK})?[\])]?(?:[ \t]+(?:[-–] )?|$)")
 _SPEAKER = re.compile(r"((?:[^\W\d_a-z][\w.'’-]*)(?:,? [^\Wa-z][\w.'’-]*){0,3}): +")
 _NEW_SPEAKER = re.compile(r">>+ ?|[-–] ?(?=[^\W\d_a-z])")
-_SOUND = re.compile(r"\[[^\]\d]{1,30}\]|\([A-Z ]{3,30}\)|[♪♫]+|\{\\[^}]*\}")
-"""[Music], (APPLAUSE), and SubRip's codes for a caption's place."""
+_BRACKETS = r"(?:\[(?!(?i:inaudible|unintelligible|indistinct|crosstalk))[^\]\d]{1,30}\]|\([A-Z ]{3,30}\))"
+_SOUND = re.compile(rf"^\s*{_BRACKETS}|{_BRACKETS}\s*$|[♪♫]+|\{{\\[^}}]*\}}")
+"""[Music], (APPLAUSE), and SubRip's codes for a caption's place. A mark for words that were not heard must stay."""
 _RUNS_ON = re.compile(r"(?:\.\.\.|…) (?:\.\.\.|…) ?|(?:\.\.\.|…) (?=[a-z])| (?:\.\.\.|…)(?=[a-z])")
 _LATEST_START = 60
 """Seconds. A recording's clock starts near 0, where a live blog's lines have the time of day."""
@@ -70,9 +71,10 @@ def are_cues(rows: Sequence[dict[str, object]]) -> bool:
     # Hugging Face and whisper.cpp give both ends in one value.
     pairs = [[*own.values()] if isinstance(own, dict) else own for own in values if isinstance(own, list | dict)]
     times = [str(own) for own in ([pair[0] for pair in pairs if pair] or values)]
-    if not all(re.fullmatch(rf"{_CLOCK}|\d{{1,8}}(?:\.\d+)?", time) for time in times):
+    # A transcriber may fail to time a cue here and there.
+    seconds = [_seconds(time) for time in times if re.fullmatch(rf"{_CLOCK}|\d{{1,8}}(?:\.\d+)?", time)]
+    if 2 * len(seconds) <= len(rows):
         return False
-    seconds = list(map(_seconds, times))
     is_timed = bool(pairs) or any(key in rows[0] for key in _ENDS) or seconds[0] < _LATEST_START
     return len(seconds) > 1 and is_timed and seconds == sorted(seconds) and seconds[0] < seconds[-1]
 
@@ -98,5 +100,8 @@ def joined(cues: Iterable[Cue]) -> str:
         if change or (name and name != speaker):
             turns.append([f"{name}:"] if name else [])
             speaker = name
+        # A line may end at the hyphen of "snow-capped".
+        if turns[-1] and re.search(r"\w-\Z", turns[-1][-1]) and not text[:1].isupper():
+            text = turns[-1].pop() + text
         turns[-1].append(text)
     return "\n\n".join(_RUNS_ON.sub(" ", " ".join(turn)) for turn in turns if turn)

@@ -32,7 +32,7 @@ _LAYOUTS = [
     _Layout(r"Document [A-Za-z\d]{25}", r"(?:©|\(c\)|\(C\)|Copyright\b)", r"(?!)", -1),
     _Layout(r"_{40,}", r"Full text:", r"(?:Subject|Location|People|Title|Publication title|Credit|Company[ /\w]*):", 0),
 ]
-_DIVIDER = re.compile(rf"(?m)^[ \t]*(?:{'|'.join(layout.divider for layout in _LAYOUTS)})[ \t\r]*$")
+_DIVIDER = re.compile(rf"(?m)^[ \t]*(?:{'|'.join(layout.divider for layout in _LAYOUTS)})[ \t]*$")
 _LANDMARK = re.compile(
     "|".join(f"{layout.head_ends}|{layout.foot_starts}" for layout in _LAYOUTS) + "|Publication date:|Document URL:"
 )
@@ -56,7 +56,7 @@ def articles_in(text: str) -> list[Record]:
     if not _DIVIDER.search(text):
         return []
     for layout in _LAYOUTS:
-        parts = re.split(rf"(?m)^[ \t]*(?:{layout.divider})[ \t\r]*$", text)
+        parts = re.split(rf"(?m)^[ \t]*(?:{layout.divider})[ \t]*$", text)
         found = [_article(part, layout) for part in parts]
         records = [record for own in found for record in own]
         # A cover page or the terms of use may stand at either end. Anything else without a head is no export.

@@ -62,7 +62,7 @@ def sources_in(file: Reading, rows: Sequence[Record]) -> list[Record]:
         {key: own.get("rendered", own) if isinstance(own, dict) else own for key, own in row.items()} for row in rows
     ]
     text_key = _text_key(file, rows)
-    if transcript := _transcript(rows, text_key):
+    if transcript := _transcript(rows, text_key, file):
         return article(transcript)
     sources, cut = [], []
     for number, row in enumerate(rows, 1):
@@ -80,17 +80,18 @@ def sources_in(file: Reading, rows: Sequence[Record]) -> list[Record]:
         others = {"source_text" if key == "text" else key: value for key, value in row.items() if key != own_text}
         sources.append(_with_roles(others, file) | {"text": text})
     note_cuts(file, cut)
-    _settle_dates(sources)
+    settle_dates(sources)
     return sources
 
 
-def _transcript(rows: Sequence[Record], text_key: str) -> str | None:
+def _transcript(rows: Sequence[Record], text_key: str, file: Reading) -> str | None:
     if any(named(list(rows[0]), role) for role in ("title", "date", "url")):
         return None
     folded = [{_folded(key): value for key, value in row.items()} for row in rows]
     if not are_cues(folded):
         return None
-    return joined(Cue(str(row.get(_folded(text_key)) or ""), _speaker(row.get("speaker"))) for row in folded)
+    texts = (plain(str(row.get(_folded(text_key)) or ""), file.name) for row in folded)
+    return joined(Cue(text, _speaker(row.get("speaker"))) for text, row in zip(texts, folded, strict=True))
 
 
 def _speaker(value: object) -> str | None:
@@ -110,7 +111,7 @@ def _with_roles(source: Record, file: Reading) -> Record:
     return source
 
 
-def _settle_dates(sources: Sequence[Record]) -> None:
+def settle_dates(sources: Sequence[Record]) -> None:
     """02/03/2026 is the second of March in a file that also has 13/03/2026."""
     day_first = day_comes_first(source.get("date") for source in sources)
     for source in sources if day_first is not None else ():

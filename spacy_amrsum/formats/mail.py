@@ -22,12 +22,15 @@ _QUOTED_HTML = (
 _QUOTED_LINES = re.compile(r"(?m)^(?:On .{1,200}(?:\n.{0,200})?wrote:|>.*)$")
 _EARLIER_MESSAGE = re.compile(r"(?m)^(?:-+ ?Original Message ?-+$|From: .+\s+Sent: )")
 """Outlook sets the message that is answered below this, with no quotation marks."""
+_UNESCAPED_FROM = re.compile(rb"(?m)(?<=\n)From (?!.*\n[\w-]+:)")
+"""Some programs do not escape a line of text that opens as a message does. No header follows such a line."""
 _SIGNATURE = re.compile(r"(?m)^-- $")
 
 
 def read_mail(file: Reading) -> list[Record]:
     # Each part names its own charset, unless an editor has saved the whole file again.
     data = (file.text.encode() if file.data.startswith(_BYTE_ORDER_MARKS) else file.data).lstrip()
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     records, attached = [], []
     with file.opened_as("e-mail"):
         for number, own in enumerate(_split(data) if data.startswith(b"From ") else [data], 1):
@@ -48,7 +51,7 @@ def _split(data: bytes) -> list[bytes]:
     """The library reads a mailbox only from a path, which standard input lacks."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "mbox")
-        path.write_bytes(data)
+        path.write_bytes(_UNESCAPED_FROM.sub(b">From ", data))
         with closing(mbox(path, create=False)) as box:
             return [re.sub(rb"(?m)^>(>*From )", rb"\1", box.get_bytes(key)) for key in box.iterkeys()]
 

@@ -6,4 +6,5 @@ from spacy_amrsum.formats.reading import Reading, Record, article
 
 
 def read_plain(file: Reading) -> list[Record]:
-    return articles_in(file.text) or article(timed_lines(file.text) or file.text)
+    lines = file.text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return articles_in(lines) or article(timed_lines(lines) or file.text)

@@ -21,7 +21,7 @@ MAX_UNPACKED_BYTES = 200_000_000
 """Of XML in a Word file or a workbook. It takes about ten times as much memory to parse."""
 MAX_FILE_BYTES = 1_000_000_000
 """For a file that is read whole. It takes several times as much memory."""
-_FENCE = re.compile(r"(?s)\A```\w*\r?\n(.*)```\s*\Z")
+_FENCE = re.compile(r"(?s)\A```\w*(?:\r\n?|\n)(.*)```\s*\Z")
 _MOST_NAMED = 5
 """As many as fit in a line of a message."""
 

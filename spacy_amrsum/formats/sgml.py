@@ -13,7 +13,7 @@ _DAY_IN_NUMBER = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)\.|(?:AP|WSJ)([89]\d)(\
 
 def read_sgml(file: Reading) -> list[Record]:
     records = []
-    for document in re.split(r"(?i)(?=<DOC[\s>])", file.text)[1:]:
+    for document in re.split(r"(?i)(?=<DOC[\s>])", re.sub(r"\r\n?", "\n", file.text))[1:]:
         body = "\n\n".join(_elements(document, "LEADPARA|LP|TEXT"))
         identifier = re.match(r'(?i)<DOC\s+id="([^"]*)"', document)
         number = identifier[1] if identifier else "".join(_elements(document, "DOCNO")[:1]).strip()

@@ -16,6 +16,8 @@ _EFFECTS = {
 """For each property and value, the HTML element that has the same effect."""
 _SCREEN_READER_CLASSES = "sr-only visually-hidden visuallyhidden screen-reader-text".split()
 """Bootstrap's, HTML5 Boilerplate's and WordPress's. Their rules are in a sheet that the page only links to."""
+_DEEPEST_RULE = 5
+"""A rule under @layer, @supports and @media at once is at 3."""
 
 Effects = dict[str, str | None]
 """The properties that a rule sets, each with the element that it acts as, if any."""
@@ -42,19 +44,19 @@ def class_effects(sheets: Iterable[str]) -> dict[str, Effects]:
 def _class_rules(sheet: str) -> list[tuple[str, bool, Effects]]:
     import tinycss2
 
-    return list(_rules_in(tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True), True))
+    return list(_rules_in(tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True)))
 
 
-def _rules_in(rules: list[Any], always_apply: bool) -> Iterator[tuple[str, bool, Effects]]:
+def _rules_in(rules: list[Any], depth: int = 0) -> Iterator[tuple[str, bool, Effects]]:
     import tinycss2
 
     for rule in rules:
-        if rule.type == "at-rule" and rule.content:
-            yield from _rules_in(tinycss2.parse_rule_list(rule.content), False)
+        if rule.type == "at-rule" and rule.content and depth < _DEEPEST_RULE:
+            yield from _rules_in(tinycss2.parse_rule_list(rule.content), depth + 1)
         elif rule.type == "qualified-rule" and (effects := _effects(rule.content)):
             for selector in tinycss2.serialize(rule.prelude).split(","):
                 context, _, name = selector.strip().rpartition(".")
-                yield name, always_apply and context in ("", "span"), effects
+                yield name, depth == 0 and context in ("", "span"), effects
 
 
 def _effects(declarations: object) -> Effects:

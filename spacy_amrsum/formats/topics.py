@@ -106,9 +106,10 @@ def count_topics(path: Path, encoding: str | None = None) -> int | None:
     """For a progress bar. None for a pipe, which cannot be read twice."""
     if not path.is_file():
         return None
-    with path.open("rb") as lines:
-        if not _NOT_IN_LINES.match(lines.peek(_OPENING_BYTES).decode("ascii", "ignore").replace("\0", "")):
-            return sum(1 for line in lines if line.strip(b" \t\r\n\0"))
+    with path.open(encoding="latin-1") as lines:
+        if not _NOT_IN_LINES.match(re.sub("[^\t-~]", "", lines.read(_OPENING_BYTES))):
+            lines.seek(0)
+            return sum(1 for line in lines if line.strip(" \t\n\0"))
     return sum(1 for _ in read_lines(path, encoding))
 
 
@@ -123,6 +124,7 @@ def read_topics(path: Path, encoding: str | None = None) -> Iterator[TopicLine]:
 def with_plain_text(sources: list[Any]) -> tuple[list[Any], list[str]]:
     """A topic's sources as `summarize` reads them from a file, without HTML or cut-off sentences, and notes on that."""
     from spacy_amrsum.formats.excerpts import note_cuts, plain, whole_sentences
+    from spacy_amrsum.formats.fields import settle_dates
 
     topic, plain_sources, cut = Reading("the topic", b""), [], []
     for number, source in enumerate(sources, 1):
@@ -130,8 +132,11 @@ def with_plain_text(sources: list[Any]) -> tuple[list[Any], list[str]]:
             text, is_cut = whole_sentences(plain(text, f"article {number}"))
             source = source | {"text": text} if isinstance(source, dict) else text
             cut += [number] * is_cut
+            if isinstance(source, dict) and isinstance(source.get("title"), str):
+                source["title"] = plain(source["title"], f"article {number}")
         plain_sources.append(source)
     note_cuts(topic, cut)
+    settle_dates([source for source in plain_sources if isinstance(source, dict)])
     return plain_sources, topic.notes
 
 

@@ -34,6 +34,7 @@ def read_docx(file: Reading) -> list[Record]:
         file.check_unpacked_size()
         document, resolved = docx.Document(io.BytesIO(file.data)), io.BytesIO()
         _resolve_formatting(document)
+        _drop_unused_styles(document)
         document.save(resolved)
         markup = mammoth.convert_to_html(
             resolved,
@@ -72,6 +73,13 @@ def _resolve_formatting(document: Any) -> None:
         by_style = inherited(_setting(paragraph, "pPr", "pStyle")) | inherited(_setting(run, "rPr", "rStyle"))
         if properties := by_style | _properties(run):
             _apply(run, properties)
+
+
+def _drop_unused_styles(document: Any) -> None:
+    """A template has hundreds, and mammoth would spend most of its time on a short file in parsing them."""
+    used = set(document.element.xpath("//w:pStyle/@w:val | //w:rStyle/@w:val"))
+    styles = document.styles.element
+    styles[:] = [style for style in styles if style.get(f"{_WORD}styleId") in used]
 
 
 def _apply(run: Any, properties: dict[str, Any]) -> None:

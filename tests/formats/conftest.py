@@ -20,7 +20,8 @@ def read(read_all):
 
 
 @pytest.fixture(
-    params=[("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r\n")], ids=lambda form: form[0]
+    params=[("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r\n"), ("utf-8", "\r")],
+    ids=lambda form: form[0],
 )
 def save(request):
     """Text as editors on each system save it."""

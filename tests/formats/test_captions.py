@@ -36,6 +36,7 @@ ROLLING = "WEBVTT\nKind: captions\n\n" + "".join(
         ("a.json", json.dumps(timed(start=float, duration=lambda _: 1))),
         ("a.json", json.dumps({"segments": timed(id=int, start=float, end=lambda n: n + 1)})),
         ("a.json", json.dumps({"chunks": timed(timestamp=lambda n: [n, n + 1])})),
+        ("a.json", json.dumps(timed(start=[0, None, 2].__getitem__)).replace("in May", "<i>in May</i>")),
         ("a.tsv", "start\tend\ttext\n" + each("{n}000\t{next}000\t{text}\n")),
     ],
     ids=lambda value: value[:12],
@@ -50,6 +51,11 @@ def test_a_turn_is_a_paragraph(read, label):
     cues = [label.format("Maria Kell") + "We stay until...", "...it falls.", label.format("Tull") + "We go."]
     text = "WEBVTT\n\n" + "".join(f"00:0{n}.000 --> 00:0{n + 1}.000\n{cue}\n\n" for n, cue in enumerate(cues))
     assert read("a.vtt", text)[0]["text"] == "Maria Kell: We stay until it falls.\n\nTull: We go."
+
+
+def test_sounds_go_and_gaps_stay(read):
+    text = "0:01 [Music] We will [inaudible]\n0:02 leave the snow-\n0:03 capped hills. (APPLAUSE)\n"
+    assert read("a.txt", text)[0]["text"] == "We will [inaudible] leave the snow-capped hills."
 
 
 def test_a_damaged_cue_is_noted(read_all):

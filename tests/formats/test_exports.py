@@ -53,6 +53,11 @@ def test_each_article_is_a_source(read, layout, name):
     assert found == [(title, f"2026-03-0{day}", text) for title, day, text in STORIES]
 
 
+def test_an_export_as_it_was_saved(read, save):
+    text = "".join(LAYOUTS["Nexis Uni"].format(*story) for story in STORIES).replace("End of ", "End\xa0of\xa0")
+    assert [source["text"] for source in read("a.txt", save(text))] == [story[2] for story in STORIES]
+
+
 @pytest.mark.parametrize("divider", ["End of Document", "_" * 60])
 def test_other_text_with_such_a_line_is_left_whole(read, divider):
     text = f"March 2, 2026\nThe levee broke.\n{divider}\nIt was mended.\n"

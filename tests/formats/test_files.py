@@ -122,9 +122,9 @@ HEADER = ["id", "title", "date", "text"]
 )
 def test_records(read, name, text, save):
     found = read(name, save(text))
-    assert [(s["id"], s["title"], str(readings(s["date"])[0]), s["text"].replace("\r", "")) for s in found] == list(
-        map(tuple, ROWS)
-    )
+    assert [
+        (s["id"], s["title"], str(readings(s["date"])[0]), "\n".join(s["text"].splitlines())) for s in found
+    ] == list(map(tuple, ROWS))
 
 
 @pytest.mark.parametrize(("header", "kind"), [([], []), ([], ["article"]), (["kind", "Meldung"], ["article"])])

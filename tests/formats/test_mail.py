@@ -29,10 +29,14 @@ def test_a_message(read, name, charset, transfer):
 
 
 def test_a_mailbox(read, save):
-    bodies = raw("It rose.\n>From here it fell.", date="soon"), raw(cte="8bit")
+    bodies = raw("It rose.\n>From here it fell.\n\nFrom May it rose.", date="soon"), raw(cte="8bit")
     box = "".join(f"From kell@example.org Mon Mar  2 10:00:00 2026\n{body.decode()}\n" for body in bodies)
     first, second = read("a.mbox", save(box))
-    assert (first["text"], "date" in first, second["text"]) == ("It rose.\nFrom here it fell.", False, TEXT)
+    assert (first["text"], "date" in first, second["text"]) == (
+        "It rose.\nFrom here it fell.\n\nFrom May it rose.",
+        False,
+        TEXT,
+    )
 
 
 @pytest.mark.parametrize(

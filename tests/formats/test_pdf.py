@@ -117,6 +117,7 @@ def test_running_heads_that_change_with_the_chapter(pdf, paragraphs):
     [
         ("evacu-", "ated", "evacuated"),
         ("10-", "15", "10-15"),
+        ("so --", "it", "so -- it"),
         ("re-", "sign", "re-sign"),
         ("anti-", "Kell", "anti-Kell"),
     ],

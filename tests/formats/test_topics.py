@@ -51,5 +51,10 @@ def test_html_and_cuts_in_a_topic():
     assert sources == ["It rained.", {"id": 1, "text": "It sank."}, 7] and "article 2" in note
 
 
+def test_one_date_shows_the_order_of_the_others():
+    sources, _ = with_plain_text([{"text": "Rain.", "date": date} for date in ("02/03/2026", "13/03/2026")])
+    assert sources[0]["date"] == "2026-03-02"
+
+
 def test_control_codes_are_escaped():
     assert to_line({"id": "\x9b\x7f"}) == '{"id": "\\u009b\\u007f"}\n'

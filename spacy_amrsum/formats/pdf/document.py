@@ -159,7 +159,7 @@ def _has_space(above: str, below: str) -> bool:
     is_unspaced = all(
         unicodedata.name(own, "").startswith(("CJK", "HIRAGANA", "KATAKANA")) for own in (above[-1], below[0])
     )
-    return not (is_unspaced or re.fullmatch(r"\S[-–]", above[-2:]))
+    return not (is_unspaced or re.fullmatch(r"\w[-–]", above[-2:]))
 
 
 def _mended(text: str) -> str:

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import sys
 from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -64,12 +65,19 @@ class Drawing:
         self._rules.sort()
 
     def pieces(self) -> list[Piece]:
-        codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(self._text_page.count_chars()))
-        text = "".join(chr(code) if 0 < code <= 0x10FFFF else " " for code in codes)
+        text = self._characters()
         found = [own for word in _WORD.finditer(text) for own in self._pieces_of(text, *word.span(), opens_word=True)]
         visible = [piece for piece, is_invisible in found if not is_invisible]
         # OCR lays invisible text over the picture of a page.
         return [piece for piece, _ in found] if self.has_pictures and 2 * len(visible) < len(found) else visible
+
+    def _characters(self) -> str:
+        """One for each of PDFium's places. Its quick call leaves out those that it cannot name."""
+        text: str = self._text_page.get_text_range()
+        if len(text) == (count := self._text_page.count_chars()):
+            return text
+        codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
+        return "".join(chr(code) if 0 < code <= sys.maxunicode else " " for code in codes)
 
     def _pieces_of(self, text: str, start: int, end: int, opens_word: bool) -> Iterator[tuple[Piece, bool]]:
         key = self._object_at(start)

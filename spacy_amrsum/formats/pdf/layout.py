@@ -29,7 +29,7 @@ _TALLEST_CELL = 10
 """Lines."""
 _CELL_STEP = 1.7
 """A cell's lines are closer than this, and padding sets rows further apart."""
-LIST_MARKER = re.compile(r"[-–*•·◦▪●■]|\(?(?:\d{1,3}|[a-z])[.)]")
+LIST_MARKER = re.compile(r"[-–*•·◦▪●■]|(?:\d{1,3}|[a-z])[.)]|\((?:\d{1,3}|[a-z])\)")
 
 
 class Line(NamedTuple):
