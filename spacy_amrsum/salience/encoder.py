@@ -1,6 +1,10 @@
 """The sentence encoder: English texts as unit vectors, whose dot product tells how alike their meanings are.
 
 It is a small transformer that imitates `all-MiniLM-L6-v2`, and `training/fit_encoder.py` makes it.
+
+>>> twister, tornado, budget = encode(["A twister wrecked houses.", "Homes fell to a tornado.", "The budget passed."])
+>>> bool(twister @ tornado > 0.5 > twister @ budget)
+True
 """
 
 import gzip
