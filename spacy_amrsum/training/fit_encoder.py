@@ -19,7 +19,7 @@ from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
 from spacy_amrsum.errors import AmrsumError
-from spacy_amrsum.formats.topics import read_corpus
+from spacy_amrsum.formats.topics import read_topics
 from spacy_amrsum.salience.encoder import MOST_TOKENS, NETWORK, TOKENIZER, Encoder
 from spacy_amrsum.training.amr_corpus import read_trees
 from spacy_amrsum.training.encoder_network import Network, export, pooled, pruned
@@ -104,7 +104,9 @@ def _texts(corpus: Path, chance: random.Random) -> Iterator[str]:
     if corpus.suffix != ".jsonl":
         yield from (sentence for sentence, _ in read_trees(corpus))
         return
-    for topic in read_corpus(corpus):
+    for topic in read_topics(corpus):
+        if topic.error:
+            raise AmrsumError(topic.error)
         for source in topic.fields["sources"]:
             fields = {"text": source} if isinstance(source, str) else source
             title, sentences = fields.get("title") or "", _SENTENCE_END.split(fields["text"])
