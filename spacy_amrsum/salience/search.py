@@ -12,6 +12,7 @@ passages that come near to the best do.
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from math import log10
 from typing import NamedTuple
 
 import numpy as np
@@ -57,10 +58,15 @@ class Scores(NamedTuple):
     needed_shares: Floats | float = _SHARE_IN_SAME_STORY
 
     def relevance(self) -> Floats:
-        best, count = self.scores.max(initial=0), max(len(self.scores), 1)
-        if best <= _CHANCE_SCORE_OF_ONE + _CHANCE_SCORE_PER_TENFOLD * np.log10(count):
+        best = self.scores.max(initial=0)
+        if best <= _chance_score(len(self.scores)):
             return np.zeros(len(self.scores))
         return np.where(self.scores > self.needed_shares * best, self.scores - _SHARE_IN_SAME_STORY * best, 0)
+
+
+def _chance_score(passages: int) -> float:
+    """A score that the best of this many passages seldom reaches if none of them answers."""
+    return _CHANCE_SCORE_OF_ONE + _CHANCE_SCORE_PER_TENFOLD * log10(max(passages, 1))
 
 
 def relevance(phrases: Phrases, query: str) -> Floats:
@@ -102,7 +108,8 @@ def relevance_of_texts(texts: Sequence[str], query: str, lang: str, meanings: Fl
     if lang == "en":
         meanings = encode(texts) if meanings is None else meanings
         scores = _mixed(scores, query, meanings, meanings)
-    return Scores(scores).relevance()
+    # The texts may all be unrelated, so a good one is no evidence for the next.
+    return Scores(scores * (scores > _chance_score(len(texts)))).relevance()
 
 
 def _table(passages: Ints, words: Ints, *shape: int) -> sparse.csr_array:
