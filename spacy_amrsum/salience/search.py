@@ -36,7 +36,7 @@ _LEAD_SENTENCES = 2
 _PASSAGE_WEIGHT, _LEAD_WEIGHT, _COVERAGE_WEIGHT = 0.5, 0.25, 0.25
 _WORD_COSINES = 0.25, 0.8
 """Two words with the first are unrelated, and with the second as good as the same."""
-_CHANCE_SCORE_OF_ONE, _CHANCE_SCORE_PER_TENFOLD = 0.1, 0.08
+_CHANCE_SCORE_OF_ONE, _CHANCE_SCORE_PER_TENFOLD = 0.09, 0.095
 """Nine in ten questions with no answer had a lower best score, among 20, 60, 200 and 2,800 sentences."""
 _SHARE_IN_OTHER_STORY, _SHARE_IN_SAME_STORY = 0.9, 0.65
 _LEAD_COSINES = 0.2, 0.5
