@@ -118,7 +118,8 @@ def _table(passages: Ints, words: Ints, *shape: int) -> sparse.csr_array:
 
 def _word_keys_in(lang: str, text: str) -> Ints:
     keys = text_keys(lang, text)
-    return keys[keys < FIRST_PAIR_KEY]
+    words: Ints = keys[keys < FIRST_PAIR_KEY]
+    return words
 
 
 @cache
