@@ -56,8 +56,10 @@ def ends_after_abbreviation(texts: Sequence[str], spaces: Sequence[bool], stop: 
 def _parts_two_clauses(texts: Sequence[str], stop: int) -> bool:
     """Whether a verb comes before the stop, and a name with its own verb after it: "moved to the U.S. Kell said"."""
     before = takewhile(lambda word: word not in ".!?", reversed(texts[max(stop - _LONGEST_CLAUSE, 0) : stop]))
-    after_name = next(dropwhile(str.istitle, texts[stop + 1 : stop + 1 + _LONGEST_CLAUSE]), "")
-    return _is_verb(after_name) and any(map(_is_verb, before))
+    rest = list(dropwhile(str.istitle, texts[stop + 1 : stop + 1 + _LONGEST_CLAUSE]))
+    if rest[:1] == [","] and "," in rest[1:]:  # "Kell, the mayor, said"
+        rest = rest[rest.index(",", 1) + 1 :]
+    return any(map(_is_verb, rest[:1])) and any(map(_is_verb, before))
 
 
 def _is_verb(word: str) -> bool:

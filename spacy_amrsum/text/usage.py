@@ -45,7 +45,7 @@ class Usage:
 
     def is_noun_of_names(self, word: str) -> bool:
         """Whether it is the kind of word that the names of institutions and regions are made of."""
-        return self.is_common(word) or word in self.with_article
+        return self.is_common(word) or word in self.with_article or word.endswith(".")  # "Co."
 
     def is_english(self, words: Sequence[str]) -> bool:
         """Another language's short words would all pass for abbreviations."""

@@ -36,6 +36,7 @@ def split(nlp, text):
         ["The family moved to the U.S.", "Ilka Brandvold said that she would stay."],
         ["Kell said that members of the U.S. Senate agreed.", "She said J.R. Brandvold was wrong."],
         ["Mail was late, as the U.S. Postal Service had warned.", "Asked why, the U.S. Olympian said little."],
+        ["Three heaters exploded in the U.S.", "Maria Kell, the chief executive, apologized."],
         ["Rain fell in the U.S. Midwest on Monday.", "The U.S. Senate met with George H.W. Bush."],
         ["The fire started at about 7 p.m.", "Police said that nobody was hurt."],
         ["The vote is at 7 p.m. Eastern time.", "At 9 p.m. Mayor Kell will speak."],
