@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
+from threading import Thread
 from typing import Any, NamedTuple, Protocol
 
 from pebble import ProcessExpired, ProcessPool
@@ -24,6 +25,8 @@ _AHEAD = 16
 """How many topics may wait for each worker. It bounds the memory, and lets others pass a slow one."""
 _PATIENCE = 0.5
 """The seconds between checks that a pool still works. Results do not wait for them."""
+_LONGEST_STOP = 10.0
+"""In seconds. Pebble gives a worker three to end before it kills it."""
 
 
 class Pending(Protocol):
@@ -104,7 +107,11 @@ class _Pool:
 
     def stop(self) -> None:
         self._pool.stop()
-        self._pool.join()
+        # Ctrl-C inside `Queue.put` can lose the signal that wakes the pool's own thread, and joining it would hang.
+        # The workers are ended before that thread is joined, so it is safe to stop waiting.
+        joining = Thread(target=self._pool.join, daemon=True)
+        joining.start()
+        joining.join(_LONGEST_STOP)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from distributed import Client, LocalCluster
 from faulty import DoomedJob, FaultyJob, LightJob
 
 from spacy_amrsum import AmrsumError, summarize
+from spacy_amrsum.batch import workers as pools
 from spacy_amrsum.batch.cluster import dask_workers
 from spacy_amrsum.batch.job import Job
 from spacy_amrsum.batch.journal import identity, open_journal
@@ -169,3 +170,11 @@ def test_a_worker_that_dies_between_topics_is_replaced(pause):
 def test_a_worker_that_dies_while_loading_is_one_error(corpus, dask):
     with pytest.raises(AmrsumError, match="died while it loaded"):
         run_batch(DoomedJob(Budget()), corpus, None, 1, dask)
+
+
+def test_a_pool_whose_thread_never_wakes_is_left_behind(monkeypatch):
+    monkeypatch.setattr(pools, "_LONGEST_STOP", 2)
+    with local_workers(LightJob(Budget()), 1, 60) as workers:
+        (row,) = rows_in_order(workers, [TopicLine(1, 1, {})])
+        monkeypatch.setattr("queue.Queue.put", lambda *_: None)
+    assert not psutil.pid_exists(row["process"])
