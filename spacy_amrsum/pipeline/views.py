@@ -110,7 +110,9 @@ def _networks(state: State) -> list["DiGraph[int]"]:
     words = dict(zip(pool, read_words(doc, [(spans[index].start, spans[index].end) for index in pool]), strict=True))
 
     def span_of(sentence: int, start: int, end: int) -> Span:
-        return _span(doc, words[sentence].starts[start], words[sentence].ends[max(start, end - 1)])
+        # Release 0.2.0 counted footnote marks as words, so its places can lie past a sentence's end.
+        first, last = (min(word, len(words[sentence]) - 1) for word in (start, max(start, end - 1)))
+        return _span(doc, words[sentence].starts[first], words[sentence].ends[last])
 
     networks = []
     for graph in state.source_graphs:
