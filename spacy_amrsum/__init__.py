@@ -7,7 +7,8 @@ from spacy_amrsum import telemetry
 
 if TYPE_CHECKING:
     from spacy_amrsum.api import summarize
-    from spacy_amrsum.batch.grouping import group
+    from spacy_amrsum.briefing.digest import Digest, digest
+    from spacy_amrsum.briefing.grouping import group
     from spacy_amrsum.errors import AmrsumError
     from spacy_amrsum.pipeline.factories import set_extensions
     from spacy_amrsum.pipeline.gold import sentence_example, topic_example
@@ -22,10 +23,12 @@ __all__ = [
     "AmrsumError",
     "Citation",
     "CitedValue",
+    "Digest",
     "Disagreement",
     "Fact",
     "Summary",
     "SummarySentence",
+    "digest",
     "group",
     "join_sources",
     "sentence_example",
@@ -36,7 +39,8 @@ __all__ = [
 
 _MODULES = {
     "summarize": "api",
-    "group": "batch.grouping",
+    "group": "briefing.grouping",
+    **dict.fromkeys(["Digest", "digest"], "briefing.digest"),
     "AmrsumError": "errors",
     "set_extensions": "pipeline.factories",
     "join_sources": "text.sources",

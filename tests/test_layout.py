@@ -1,6 +1,6 @@
 import ast
 
-LAYERS = """batch training formats pipeline report ranker paper writing checking selection edits facts
+LAYERS = """briefing batch training formats pipeline report ranker paper writing checking selection edits facts
     metrics amr salience text summary"""
 
 

@@ -18,7 +18,7 @@ from scipy import sparse
 from spacy_amrsum.amr.numbers import MONTHS
 from spacy_amrsum.salience import background
 from spacy_amrsum.salience.phrases import Floats, Ints, stems, whole_words, word_keys
-from spacy_amrsum.salience.search import _shipped_model
+from spacy_amrsum.salience.search import english_model
 from spacy_amrsum.salience.tfidf import inverse_document_frequency
 from spacy_amrsum.text.dates import WEEKDAYS
 from spacy_amrsum.text.rough_split import passage_ranges
@@ -93,8 +93,8 @@ class Passages:
         is_unusual = np.zeros(len(spellings), dtype=bool)
         if lang == "en":
             # Six articles cannot show that "plane" and "killed" are everyday words. The training topics can.
-            frequency, topics = np.zeros(len(columns)), sum(_shipped_model().counted.values())
-            frequency[column_of] = background.look_up(_shipped_model().table, word_keys(lang, spellings), topics)[0]
+            frequency, topics = np.zeros(len(columns)), sum(english_model().counted.values())
+            frequency[column_of] = background.look_up(english_model().table, word_keys(lang, spellings), topics)[0]
             idf = (idf + (1 - frequency) * np.log(topics)) / 2
             is_unusual = frequency[column_of] < _EVERYDAY_FREQUENCY
         self.idf: Floats = (idf**_IDF_EXPONENT).astype(np.float32)

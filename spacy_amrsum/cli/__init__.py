@@ -9,6 +9,7 @@ import warnings
 import typer
 
 from spacy_amrsum.cli.batch import batch
+from spacy_amrsum.cli.digest import digest
 from spacy_amrsum.cli.evaluate import evaluate
 from spacy_amrsum.cli.group import group
 from spacy_amrsum.cli.options import say
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (summarize, batch, group, parse, evaluate):
+for command in (summarize, digest, batch, group, parse, evaluate):
     app.command()(command)
 
 

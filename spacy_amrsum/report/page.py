@@ -8,18 +8,17 @@ from importlib.resources import files
 from itertools import pairwise
 
 from spacy_amrsum.report.graph import draw
+from spacy_amrsum.report.safety import HEAD, in_frame, web_link
 from spacy_amrsum.summary.evidence import Backing, Evidence, SourceText
 from spacy_amrsum.summary.types import CHECK_CAVEAT, Summary, SummarySentence
 
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'"
-_WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
 _MOST_AGREEING = 20
 
 Marks = Sequence[tuple[int, int, str]]
 """Ranges of a text, each with a class."""
 
 
-def page(summary: Summary, evidence: Evidence, base: str = "") -> str:
+def page(summary: Summary, evidence: Evidence) -> str:
     style = (files(__package__) / "page.css").read_text("utf-8")
     numbers = range(len(summary.sentences))
     style += "".join(
@@ -39,8 +38,7 @@ def page(summary: Summary, evidence: Evidence, base: str = "") -> str:
     panels = "".join(_panel(n, summary.sentences[n], evidence.backings[n], evidence) for n in numbers)
     hint = '<p class="hint">Choose a sentence, or use the arrow keys, to see where it comes from.</p>' * bool(choices)
     return f"""<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><meta name="referrer" content="no-referrer">{base}
+<html lang="en"><head>{HEAD}
 <title>Summary of {_counted(len(evidence.sources))}</title><style>{style}</style></head>
 <body><main><div class="result"><h1 id="summary">Summary of {_counted(len(evidence.sources))}</h1>{hint}
 <div role="radiogroup" aria-labelledby="summary" class="summary">{choices}</div>{notes}{panels}</div>
@@ -49,12 +47,7 @@ def page(summary: Summary, evidence: Evidence, base: str = "") -> str:
 
 
 def framed(summary: Summary, evidence: Evidence) -> str:
-    """For a notebook, whose styles and radio buttons the page must not share."""
-    # Without a base of its own, a link to a place in the page would load the notebook into the frame.
-    inner = escape(page(summary, evidence, '<base href="about:srcdoc">'))
-    allowed = "allow-popups allow-popups-to-escape-sandbox"
-    size = "width:100%;height:640px;border:0"
-    return f'<iframe title="Summary" sandbox="{allowed}" style="{size}" srcdoc="{inner}"></iframe>'
+    return in_frame(page(summary, evidence), "Summary")
 
 
 def _counted(sources: int) -> str:
@@ -116,8 +109,7 @@ def _sources(summary: Summary, evidence: Evidence) -> Iterator[str]:
         shown = (source.meta.get("title") and source.id, source.meta.get("date"))
         details = [f"<bdi>{escape(str(value))}</bdi>" for value in shown if value not in (None, "")]
         if url := str(source.meta.get("url") or ""):
-            link = f'<a href="{escape(url)}" target="_blank" rel="noopener noreferrer">{escape(url)}</a>'
-            details.append(link if _WEB_ADDRESS.fullmatch(url) else escape(url))
+            details.append(web_link(escape(url), url))
         yield (
             f'<article id="source{index}"><h3>{_name(source)}</h3><p class="hint">{" · ".join(details)}</p>'
             f'<div class="text" lang="{escape(evidence.lang)}" dir="auto">'

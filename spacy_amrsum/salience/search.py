@@ -161,12 +161,12 @@ def _coverage(has_word: sparse.csr_array, keys: Ints, is_stop: NDArray[np.bool_]
 
 def _frequency_in_news(keys: Ints) -> Floats:
     """From 0 to 1. A few articles cannot show that "people" says less than "died", but the training topics can."""
-    model = _shipped_model()
+    model = english_model()
     return background.look_up(model.table, keys, sum(model.counted.values()))[0]
 
 
 @cache
-def _shipped_model() -> SalienceModel:
+def english_model() -> SalienceModel:
     model = SalienceModel()
     model.from_bytes((files("spacy_amrsum") / "weights/clusterer/salience.safetensors").read_bytes())
     return model
