@@ -18,7 +18,7 @@ def central_title(feed: Feed, places: Sequence[int], summary: Summary) -> str | 
     """The title that is most like the story: in its articles' words, and in their meaning and the summary's."""
     story = list(dict.fromkeys(feed.rows[places].tolist()))
     rows = [row for row in story if feed.passages.texts[row].title]
-    titles = [feed.passages.texts[row].title for row in rows]
+    titles: list[str] = [feed.passages.texts[row].title for row in rows]
     if len(titles) < 2:
         return next(iter(titles), None)
     centrality = tf_idf(feed.passages.title_words[rows], feed.passages.idf) @ feed.profiles.words[story].mean(0)

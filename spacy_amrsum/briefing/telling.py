@@ -1,7 +1,6 @@
 """Turns a group of articles into a `Story`: what the summarizer is given, and what is kept of its work."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from spacy.language import Language
@@ -51,8 +50,8 @@ def summary_in(row: Row, sources: Sequence[Mapping[str, Any]]) -> Summary:
 
     if "error" in row:
         return Summary([], "")
-    found = partial(list, [disagreement(own) for own in row["disagreements"]])
-    return Summary(list(map(sentence, row["sentences"])), row["method"], notes=row["notes"], _find_disagreements=found)
+    sentences, disagreements = list(map(sentence, row["sentences"])), list(map(disagreement, row["disagreements"]))
+    return Summary(sentences, row["method"], notes=row["notes"], _find_disagreements=disagreements.copy)
 
 
 def story_source(article: Article, place: int, is_reprint: bool) -> StorySource:
