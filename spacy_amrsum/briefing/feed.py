@@ -22,6 +22,8 @@ from spacy_amrsum.text.rough_split import passage_ranges
 
 _READ_WORDS = 200
 """An article tells its event first, and goes on to its subject. Most of those that set the weights end here."""
+_ENCODED_WORDS = 30
+"""Twice as many take twice as long, and group the training articles no better."""
 _TERMS_PER_ARTICLE = 150
 """A limit on time and memory, by judgment."""
 
@@ -102,8 +104,9 @@ class Feed:
 
     def _meanings(self) -> Floats:
         openings = tqdm(self.openings, "Reading", unit=" articles", delay=1, mininterval=1, disable=not self._progress)
+        starts = (" ".join(opening.split()[:_ENCODED_WORDS]) for opening in openings)
         # Empty texts are not alike.
-        return np.concatenate([encode([]), *(encode([opening]) * bool(opening) for opening in openings)])
+        return np.concatenate([encode([]), *(encode([start]) * bool(start) for start in starts)])
 
 
 def _only(table: sparse.csr_array, is_kept: NDArray[np.bool_]) -> sparse.csr_array:

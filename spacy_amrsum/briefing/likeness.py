@@ -25,7 +25,7 @@ class Weights(NamedTuple):
 
 # `benchmarks/briefing.py fit` prints these. The weights are those of a logistic regression on pairs of training
 # articles, scaled so that `LIKENESS` is the cut with the best F1 there, of those with a precision of 0.8.
-WEIGHTS = Weights(0.8, 0.05, 0.25)
+WEIGHTS = Weights(0.93, 0.05, 0.19)
 WEIGHTS_WITHOUT_ENCODER = Weights(1.09, 0.04, 0.0)
 LIKENESS = 0.43
 """The default cut. It is that of release 0.2.0, so that a user's own is still broader or narrower as it was."""
