@@ -1,0 +1,62 @@
+"""Which words of a sentence the sources do not bear out."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.checking.alignment import Alignment
+from spacy_amrsum.checking.features import suspects, term_features
+from spacy_amrsum.checking.index import SourceIndex
+from spacy_amrsum.checking.stance import is_negation
+from spacy_amrsum.classifier import shipped
+
+THRESHOLDS = {"misplaced": 0.35, "swapped": 0.8, "added": 0.81, "negation": 0.85, "hedge": 0.75}
+"""Each network's chance from which a term is doubted. Set on half of the topics of `tac2010-claims`."""
+_GAP = re.compile(r"\.\.\.|…|\[.*?\]")
+"""Where a quotation leaves words out, or puts its own in."""
+
+
+def doubted_words(aligned: Alignment) -> set[int]:
+    terms, sentence = aligned.terms, aligned.terms.sentence
+    found = set(misquoted_words(sentence, aligned.index))
+    if not len(terms):
+        return found
+    is_doubted = are_lacking(aligned)
+    if aligned.places:
+        for fault, table in term_features(aligned, THRESHOLDS).items():
+            is_doubted |= suspects(terms, fault) & (shipped(f"doubt_{fault}")(table)[:, 0] >= THRESHOLDS[fault])
+    for number in np.flatnonzero(np.isin(terms.units, terms.units[is_doubted])).tolist():
+        term, head = terms.all[number], terms.heads[number]
+        found.update(
+            range(term.start, term.end), (word for word in sentence.below[head] if is_negation(sentence, word))
+        )
+    return found
+
+
+def are_lacking(aligned: Alignment) -> NDArray[np.bool_]:
+    """The names, dates and figures that no source has. No company makes up for that."""
+    terms = aligned.terms
+    is_a_date_of_writing = np.array([aligned.index.written_then(term).any() for term in terms.all], dtype=bool)
+    lacking: NDArray[np.bool_] = ~terms.is_word & (aligned.holders == 0) & ~is_a_date_of_writing
+    return lacking
+
+
+def misquoted_words(sentence: Parsed, index: SourceIndex) -> Iterator[int]:
+    for start, end in sentence.quotes:
+        words = range(max(start, 0), min(end, sentence.size))
+        parts = _GAP.split(sentence.sentence.words[words.start : words.stop].text)
+        if not all(index.has_quotation([part]) for part in parts):
+            yield from words
+
+
+def phrases_of(sentence: Parsed, words: Iterable[int], content: Iterable[int]) -> list[range]:
+    """Runs of words. Two join if none of the `content` words and no comma stands between them."""
+    breaks = {*content, *(word for word, text in enumerate(sentence.texts) if text in (",", ";"))}
+    runs: list[range] = []
+    for word in sorted(words):
+        is_joined = runs and breaks.isdisjoint(range(runs[-1].stop, word))
+        runs.append(range(runs.pop().start if is_joined else word, word + 1))
+    return runs
