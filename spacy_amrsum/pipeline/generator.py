@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+from spacy_amrsum.pipeline.checker import checker_of
 from spacy_amrsum.pipeline.reader import sentence_reader
 from spacy_amrsum.pipeline.realizer import Realized, from_source_words
 from spacy_amrsum.pipeline.state import State
@@ -23,4 +24,4 @@ class GeneratedWords:
 
     def __call__(self, state: State) -> Realized:
         sentences = from_source_words(state).sentences
-        return Realized(*reword(sentences, state.topic, state.budget, self.generator, self._parse))
+        return Realized(*reword(sentences, checker_of(state), state.budget, self.generator, self._parse))

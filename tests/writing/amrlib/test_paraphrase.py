@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_amrsum.writing.amrlib.acceptance import agrees
 from spacy_amrsum.writing.amrlib.chunks import chunks_of
 from spacy_amrsum.writing.amrlib.guidance import Guide
 from spacy_amrsum.writing.amrlib.paraphrase import is_paraphrase
@@ -83,9 +82,9 @@ def test_a_changed_meaning_or_broken_grammar_is_refused(parsed, wording, generat
         "Maria Kell sued Owen Pratt over the two mills and",
     ],
 )
-def test_a_sentence_must_parse_back_to_its_graph(parsed, generated):
+def test_other_roles_names_numbers_or_negations_are_refused(parsed, generated):
     wording = parsed(SUED)[0]
-    assert agrees(wording.graph, wording, wording) and not agrees(wording.graph, wording, parsed(generated)[0])
+    assert is_paraphrase(wording, [wording]) and not is_paraphrase(wording, [parsed(generated)[0]])
 
 
 @pytest.mark.parametrize(
