@@ -49,6 +49,7 @@ vars:
   # 0 gives each classifier the steps that the shipped one had.
   facts_steps: 0
   judge_steps: 0
+  check_steps: 0
   judge_options: ""
   vectors_encoder: "sentence-transformers/all-MiniLM-L6-v2"
   vectors_stems: 28000
@@ -75,6 +76,7 @@ workflows:
   sentences: [fit-sentences]
   facts: [fit-facts]
   judge: [fit-judge]
+  doubts: [fit-check]
   parser: [check-graphs, prepare-parser, train-parser, export-parser, score-parser]
   distil: [check-graphs, prepare-parser, train-teacher, train-student, export-parser, score-parser]
   distil-cpu: [check-graphs, prepare-parser, train-teacher-cpu, train-student-cpu, export-parser, score-parser]
@@ -354,6 +356,15 @@ commands:
         ${vars.judge_options}
     deps: ["${vars.label_folder}"]
     outputs: ["${vars.work}/judge.safetensors"]
+    no_skip: true
+
+  - name: fit-check
+    help: "Fit the networks with which `cite` doubts a word, on the references of `corpora` and false copies of them."
+    script:
+      - >-
+        python -m spacy_amrsum.training.launch spacy_amrsum.training fit-check '${vars.work}/classifiers'
+        ${vars.corpora} --steps ${vars.check_steps}
+    outputs: ["${vars.work}/classifiers"]
     no_skip: true
 
   - name: train-amrlib-parser

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from spacy_amrsum import telemetry
 
 if TYPE_CHECKING:
-    from spacy_amrsum.api import summarize
+    from spacy_amrsum.api import cite, summarize
     from spacy_amrsum.briefing.digest import Digest, digest
     from spacy_amrsum.briefing.grouping import group
-    from spacy_amrsum.errors import AmrsumError
+    from spacy_amrsum.errors import AmrsumError, WriterError
     from spacy_amrsum.pipeline.factories import set_extensions
     from spacy_amrsum.pipeline.gold import sentence_example, topic_example
     from spacy_amrsum.summary.types import Citation, CitedValue, Disagreement, Fact, Summary, SummarySentence
@@ -28,6 +28,8 @@ __all__ = [
     "Fact",
     "Summary",
     "SummarySentence",
+    "WriterError",
+    "cite",
     "digest",
     "group",
     "join_sources",
@@ -38,10 +40,10 @@ __all__ = [
 ]
 
 _MODULES = {
-    "summarize": "api",
     "group": "briefing.grouping",
     **dict.fromkeys(["Digest", "digest"], "briefing.digest"),
-    "AmrsumError": "errors",
+    **dict.fromkeys(["cite", "summarize"], "api"),
+    **dict.fromkeys(["AmrsumError", "WriterError"], "errors"),
     "set_extensions": "pipeline.factories",
     "join_sources": "text.sources",
     **dict.fromkeys(["sentence_example", "topic_example"], "pipeline.gold"),

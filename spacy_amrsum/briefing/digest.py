@@ -76,13 +76,15 @@ def digest(
     likeness: float | None = None,
     workers: int = 1,
     progress: bool = False,
+    writer: str | None = None,
+    writer_url: str | None = None,
 ) -> Digest:
     """The top `stories` of loose articles, each summarized in `max_words`.
 
     With `seen`, the articles that the reader knows already, it leaves out the stories that have nothing new and tells
     only what is new in the rest. With `query`, it keeps the stories on that subject.
     """
-    job = Job(Budget(max_words), lang, method)
+    job = Job(Budget(max_words), lang, method, writer=writer, writer_url=writer_url)
     return make_digest(job, articles, stories, seen, query, title, likeness, workers, progress)
 
 

@@ -9,6 +9,7 @@ import warnings
 import typer
 
 from spacy_amrsum.cli.batch import batch
+from spacy_amrsum.cli.cite import cite
 from spacy_amrsum.cli.digest import digest
 from spacy_amrsum.cli.evaluate import evaluate
 from spacy_amrsum.cli.group import group
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (summarize, digest, batch, group, parse, evaluate):
+for command in (summarize, digest, batch, cite, group, parse, evaluate):
     app.command()(command)
 
 

@@ -20,6 +20,8 @@ from spacy_amrsum.cli.options import (
     Seen,
     Sentences,
     Words,
+    Writer,
+    WriterUrl,
     job_of,
     say,
     seen_files,
@@ -49,6 +51,8 @@ def batch(
     amrlib_parser: AmrlibParser = None,
     amrlib_generator: AmrlibGenerator = None,
     encoder: Encoder = None,
+    writer: Writer = None,
+    writer_url: WriterUrl = None,
 ) -> None:
     """Summarize many topics, in order. One that fails gets an error row. Run it again to finish a stopped job."""
     from spacy_amrsum.batch.run import run_batch

@@ -22,6 +22,8 @@ from spacy_amrsum.cli.options import (
     Seen,
     Sentences,
     TextField,
+    Writer,
+    WriterUrl,
     job_of,
     say,
     seen_files,
@@ -59,6 +61,8 @@ def digest(
     amrlib_parser: AmrlibParser = None,
     amrlib_generator: AmrlibGenerator = None,
     encoder: Encoder = None,
+    writer: Writer = None,
+    writer_url: WriterUrl = None,
 ) -> None:
     """Write a feed's top stories, each with a headline, a cited summary and its sources."""
     from spacy_amrsum.briefing.digest import STORY_WORDS, make_digest

@@ -31,6 +31,11 @@ AmrlibGenerator = Annotated[str | None, typer.Option(metavar="DIR", help="Paraph
 Encoder = Annotated[str | None, typer.Option(metavar="DIR", help="A local copy of the ranker's encoder.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding. [default: detected]")]
 TextField = Annotated[str | None, typer.Option(help="The column or key with the text, in tables and JSON.")]
+Writer = Annotated[str | None, typer.Option(metavar="MODEL", help="Have this chat model write, from the best facts.")]
+WriterUrl = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="Its OpenAI-compatible server, which is sent sentences of the sources."),
+]
 Seen = Annotated[
     list[Path] | None,
     typer.Option("--seen", metavar="PATH", help="Files or folders that the reader knows already. May be repeated."),

@@ -22,6 +22,8 @@ from spacy_amrsum.cli.options import (
     Sentences,
     TextField,
     Words,
+    Writer,
+    WriterUrl,
     job_of,
     say,
     seen_files,
@@ -50,6 +52,8 @@ def summarize(
     amrlib_parser: AmrlibParser = None,
     amrlib_generator: AmrlibGenerator = None,
     encoder: Encoder = None,
+    writer: Writer = None,
+    writer_url: WriterUrl = None,
 ) -> None:
     """Summarize files as one topic: text, web pages, feeds, PDF, Word, tables, JSON, e-mail, captions and more."""
     from spacy_amrsum.formats.files import files_under, read_sources

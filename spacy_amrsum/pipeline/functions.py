@@ -19,7 +19,7 @@ def _registered(name: str) -> Callable[[Function], Function]:
     return decorator
 
 
-def _at_least_one(**settings: int) -> None:
+def _at_least_one(**settings: float) -> None:
     for name, value in settings.items():
         if value < 1:
             raise AmrsumError(f"{name} must be at least 1, not {value}")
@@ -140,6 +140,23 @@ def amrlib_generator(directory: str, batch_size: int = 8, beams: int = 4) -> Any
 
     _at_least_one(batch_size=batch_size, beams=beams)
     return GeneratedWords(Generator(directory, batch_size, beams))
+
+
+@_registered("ChatWriter")
+def chat_writer(
+    model: str,
+    url: str,
+    timeout: float | int = 180,
+    retries: int = 2,
+    concurrency: int = 4,
+    extract_ratio: float | int = 7,
+    options: dict[str, Any] | None = None,
+) -> Any:
+    from spacy_amrsum.pipeline.writer import ChatWriter
+    from spacy_amrsum.writing.chat.client import ChatClient
+
+    _at_least_one(concurrency=concurrency, extract_ratio=extract_ratio)
+    return ChatWriter(ChatClient(model, url, timeout, retries, concurrency, options or {}), extract_ratio)
 
 
 def _encoder(kind: str, *arguments: Any) -> Any:
