@@ -64,7 +64,7 @@ def run_batch(
             write = lambda row: print(to_line(row), end="", file=stream, flush=True)  # noqa: E731
         total = count_topics(topics, job.encoding)
         with tqdm(total=total, initial=tally.topics, unit=" topics", mininterval=1, smoothing=0.05) as bar:
-            for row in rows_in_order(pool, lines):
+            for row in rows_in_order(pool._replace(has_a_writer=bool(job.writer)), lines):
                 write(row)
                 tally.add(row)
                 bar.update()

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, Protocol
 from pebble import ProcessExpired, ProcessPool
 
 from spacy_amrsum.batch.job import Job, Row
-from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.errors import AmrsumError, WriterError
 from spacy_amrsum.formats.topics import TopicLine, to_line
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
@@ -40,6 +40,8 @@ class Workers(NamedTuple):
     death: type[BaseException]
     """What `result` raises if the worker died."""
     timeout: float
+    has_a_writer: bool = False
+    """If so, a topic that runs out of time was most likely waiting for its server, and must be tried again."""
 
 
 def row_as_json(job: Job, topic: bytes) -> str:
@@ -146,6 +148,9 @@ def _first_row(workers: Workers, waiting: deque[tuple[TopicLine, Pending]]) -> R
                     other.result()
             row = workers.submit(_pickled(line)).result()
     except TimeoutError:
+        if workers.has_a_writer:
+            waited = f"topic {line.id!r} took more than --timeout, {workers.timeout:g} seconds"
+            raise WriterError(f"{waited}: check the writer's server, or raise that, and run again") from None
         return {"id": line.id, "error": f"it took more than --timeout, {workers.timeout:g} seconds"}
     except workers.death:
         return {"id": line.id, "error": "its worker died twice: it crashed, ran out of memory, or ran out of time"}
