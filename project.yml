@@ -75,6 +75,7 @@ workflows:
   encoder: [fit-encoder]
   sentences: [fit-sentences]
   facts: [fit-facts]
+  differences: [fit-differences]
   judge: [fit-judge]
   doubts: [fit-check]
   parser: [check-graphs, prepare-parser, train-parser, export-parser, score-parser]
@@ -342,6 +343,16 @@ commands:
     script:
       - >-
         python -m spacy_amrsum.training.launch spacy_amrsum.training fit-facts '${vars.work}/classifiers'
+        '${vars.label_folder}' '${vars.label_folder}/invented.jsonl' ${vars.corpora} --steps ${vars.facts_steps}
+    deps: ["${vars.label_folder}"]
+    outputs: ["${vars.work}/classifiers"]
+    no_skip: true
+
+  - name: fit-differences
+    help: "Fit the classifiers that find disagreements, and that tell what is new beside seen sources."
+    script:
+      - >-
+        python -m spacy_amrsum.training.launch spacy_amrsum.training fit-differences '${vars.work}/classifiers'
         '${vars.label_folder}' '${vars.label_folder}/invented.jsonl' ${vars.corpora} --steps ${vars.facts_steps}
     deps: ["${vars.label_folder}"]
     outputs: ["${vars.work}/classifiers"]

@@ -196,3 +196,24 @@ def test_parse_keeps_each_line_as_it_was_given(amrsum):
 def test_parse_warns_of_another_language(amrsum):
     _, out, warning = amrsum("parse", "-", stdin="Der Fluss überflutete am Montag die ganze Altstadt.".encode())
     assert "reads English" in warning and "'de'" in warning and len(penman.loads(out)) == 1
+
+
+def test_seen_sources_in_each_command(amrsum, root, tmp_path):
+    files = sorted((root / "assets/flood").iterdir())
+    texts = [file.read_text("utf-8") for file in files]
+    update = summarize(texts[2:], seen=texts[:2]).text
+    assert update != summarize(texts[2:]).text
+    assert amrsum("summarize", *files[2:], "--seen", files[0], "--seen", files[1])[1] == update + "\n"
+    code, out, err = amrsum("summarize", *files, "--seen", root / "assets/flood")
+    assert (code, out) == (0, "") and "nothing is new" in err
+    topics = [{"sources": texts[2:], "seen": texts[:2]}, {"sources": texts[2:3]}]
+    (tmp_path / "topics.jsonl").write_text("\n".join(map(json.dumps, topics)))
+    rows = amrsum("batch", tmp_path / "topics.jsonl", "--seen", files[2])[1].splitlines()
+    assert [json.loads(row)["summary"] for row in rows] == [update, ""]
+
+
+def test_a_seen_file_is_never_overwritten(amrsum, root, tmp_path):
+    (tmp_path / "seen.txt").write_text(TEXT)
+    for command in (["summarize", root / "assets/flood"], ["batch", root / "assets/topics.jsonl", "--overwrite"]):
+        assert "is an input" in amrsum(*command, "--seen", tmp_path / "seen.txt", "-o", tmp_path / "seen.txt")[0]
+    assert (tmp_path / "seen.txt").read_text() == TEXT

@@ -53,7 +53,7 @@ class SharedWords:
         """The nearest first."""
         phrases = self.phrases
         stems = set(phrases.words_of(sentence)) - {-1}
-        figures = {stem for stem in stems if _is_figure(phrases.stems[stem])}
+        figures = {stem for stem in stems if is_figure(phrases.stems[stem])}
         wanted = [stem for stem in stems if stem in figures or not phrases.is_stop[stem]]
         holders, counts = np.unique(self._holders[wanted].indices, return_counts=True)
         near = holders[np.argsort(-counts, kind="stable")][: (counts >= _SHARED_WORDS * len(wanted)).sum()].tolist()
@@ -61,8 +61,12 @@ class SharedWords:
         return [i for i in near if figures <= set(phrases.words_of(i)) and self._is_negated(i) == is_negated]
 
     def _is_negated(self, sentence: int) -> bool:
-        return any(text.lower() in _DENIALS for text in self.topic.sentences[sentence].words.texts)
+        return any(map(is_denial, self.topic.sentences[sentence].words.texts))
 
 
-def _is_figure(stem: str) -> bool:
+def is_denial(text: str) -> bool:
+    return text.lower() in _DENIALS
+
+
+def is_figure(stem: str) -> bool:
     return stem not in ("a", "an", "per", "each", "may") and is_number(stem)

@@ -77,7 +77,7 @@ class Figures:
         """The other figures for its measure that are later than every report of this one. With any, it is stale."""
         own, others = self.quantities[number], self.same_measure(number)
         reports = [own, *(self.quantities[other] for other in others if own.is_near(self.quantities[other]))]
-        return [other for other in others if all(self._replaces(self.quantities[other], old) for old in reports)]
+        return [other for other in others if all(self.replaces(self.quantities[other], old) for old in reports)]
 
     def has_moved(self, one: int, other: int) -> bool:
         """Whether one of two sentences replaces a figure of the other's, and so is news beside it."""
@@ -99,7 +99,8 @@ class Figures:
         found = ([self.quantities[number].sentence for number in own] for own in current if own)
         return sorted({min(own, key=lambda index: self.topic.sentences[index].position) for own in found})
 
-    def _replaces(self, new: Quantity, old: Quantity) -> bool:
+    def replaces(self, new: Quantity, old: Quantity) -> bool:
+        """Whether one of two figures for a measure came after the other, and takes its place."""
         # "At least 60" takes nothing back from 80.
         if new.is_near(old) or (new.bound == "at least" and new.value < old.value):
             return False

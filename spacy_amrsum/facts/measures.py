@@ -56,7 +56,7 @@ class Measures:
             "names": [[word for word, text in enumerate(own) if word and text[0].isupper()] for own in texts],
             "places": [places(own) for own in texts],
         }
-        self._bags = {name: make_bags(zip(sentences, words, strict=True)) for name, words in groups.items()}
+        self.bags = {name: make_bags(zip(sentences, words, strict=True)) for name, words in groups.items()}
         leads = [index - topic.sentences[index].position for index in sentences]
         lead_bags = make_bags((lead, range(len(topic.sentences[lead].words))) for lead in dict.fromkeys(leads))
         self._leads = lead_bags.means[np.unique(leads, return_inverse=True)[1]]
@@ -70,18 +70,21 @@ class Measures:
             "year": np.array([next(filter(YEAR.fullmatch, own), "") for own in texts]),
         }
         main_story = lead_bags.means.mean(0)
-        self._traits = _traits(topic, quantities) | {"centrality": self._bags["sentence"].means @ main_story}
+        self._traits = _traits(topic, quantities) | {"centrality": self.bags["sentence"].means @ main_story}
         self._unity = float(np.linalg.norm(main_story))
 
     def pairs(self, wanted: Sequence[int] | None = None) -> tuple[Ints, Ints, Table]:
         """The pairs worth comparing that have a wanted quantity, the earlier first, and their features."""
+        return self.compared(np.stack(self.bags["measure"].neighbours(self._neighbours, wanted)))
+
+    def compared(self, pairs: Ints) -> tuple[Ints, Ints, Table]:
+        """`pairs` has two rows."""
         values, sources = self._values, self._labels["source"]
-        pairs = np.stack(self._bags["measure"].neighbours(self._neighbours, wanted))
         gaps = np.nan_to_num(self._days[pairs[1]] - self._days[pairs[0]])
         # Of two from one time, the smaller is taken as the earlier, so that the sources' order does not matter.
         is_reversed = np.where(gaps == 0, values[pairs[1]] - values[pairs[0]], gaps) < 0
         first, second = np.where(is_reversed, pairs[::-1], pairs)
-        columns = {n: own for part, bags in self._bags.items() for n, own in bags.compared(part, first, second).items()}
+        columns = {n: own for part, bags in self.bags.items() for n, own in bags.compared(part, first, second).items()}
         growth = np.log((values[second] + 1) / (values[first] + 1))
         # A source that gives both values most likely gives them for two things.
         codes = np.unique(values, return_inverse=True)[1]
@@ -101,7 +104,7 @@ class Measures:
         for name, own in self._traits.items():
             columns |= {f"first {name}": own[first], f"second {name}": own[second]}
         columns |= {f"same {name}": labels[first] == labels[second] for name, labels in self._labels.items()}
-        one, other = (self._bags["close"].means[side] + self._bags["verb"].means[side] for side in (first, second))
+        one, other = (self.bags["close"].means[side] + self.bags["verb"].means[side] for side in (first, second))
         return first, second, Table.of_columns(columns, np.hstack([one + other, 2 * one * other, np.abs(one - other)]))
 
 

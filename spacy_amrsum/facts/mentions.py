@@ -46,14 +46,7 @@ class Mention:
 
     @cached_property
     def is_negated(self) -> bool:
-        sentence, nearby = self.sentence, [self.head, *self.sentence.below[self.head]]
-        in_syntax = any(
-            sentence.deps[child] == "neg" or sentence.lowers[child] in ("no", "nobody", "none", "nothing", "neither")
-            for word in nearby
-            if word == self.head or sentence.deps[word] in ("nsubj", "nsubjpass", "dobj", "attr")
-            for child in sentence.below[word]
-        )
-        return in_syntax or any(role == "polarity" for role, _ in self.roles)
+        return is_negated(self.sentence, self.head) or any(role == "polarity" for role, _ in self.roles)
 
     @cached_property
     def is_main(self) -> bool:
@@ -93,6 +86,16 @@ class Mention:
         ours, theirs = self._particulars, other._particulars
         roles = ours.keys() & theirs.keys() & (ours.keys() if self.frame == other.frame else {"year"})
         return self.is_negated != other.is_negated or any(ours[role].isdisjoint(theirs[role]) for role in roles)
+
+
+def is_negated(sentence: Parsed, head: int) -> bool:
+    """By the syntax alone: "did not die", "nobody died", "killed no one"."""
+    return any(
+        sentence.deps[child] == "neg" or sentence.lowers[child] in ("no", "nobody", "none", "nothing", "neither")
+        for word in (head, *sentence.below[head])
+        if word == head or sentence.deps[word] in ("nsubj", "nsubjpass", "dobj", "attr")
+        for child in sentence.below[word]
+    )
 
 
 def is_report(sentence: Parsed, verb: int) -> bool:

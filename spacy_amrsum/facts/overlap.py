@@ -32,6 +32,12 @@ class Bags:
         products: Floats = np.einsum("ij,ij->i", self.means[first], self.means[second])
         return products
 
+    def likeness(self, rows: Ints) -> Floats:
+        """For some items, the cosine with every item by stems plus that by meaning: from about 0 to 2."""
+        roots = self.shares.sqrt()
+        total: Floats = (roots[rows] @ roots.T).toarray() + self.means[rows] @ self.means.T
+        return total
+
     def found_in(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
         """The share of each first bag that the second has: as the same stems, and as the nearest in meaning."""
         same, near = np.zeros(len(first)), np.zeros(len(first))

@@ -87,7 +87,7 @@ class Stories:
         sentences = [self.topic.sentences[index] for index in pair]
         # "In Austria" and "in Galtür" may well be one place, if each source knows both.
         is_one_source = sentences[0].source == sentences[1].source
-        known = [own.words.texts if is_one_source else self._words(own.source) for own in sentences]
+        known = [own.words.texts if is_one_source else self.words(own.source) for own in sentences]
         return named[0].isdisjoint(known[1]) and named[1].isdisjoint(known[0])
 
     def _places(self, sentence: int) -> set[str]:
@@ -96,7 +96,7 @@ class Stories:
             self._places_of[sentence] = {texts[word] for word in places(texts)}
         return self._places_of[sentence]
 
-    def _words(self, source: int) -> set[str]:
+    def words(self, source: int) -> set[str]:
         if source not in self._words_of:
             sentences = (self.topic.sentences[index] for index in self.topic.sentences_of[source])
             self._words_of[source] = {text for sentence in sentences for text in sentence.words.texts}

@@ -11,8 +11,8 @@ from spacy.training import Example
 from spacy_amrsum.pipeline.gold import with_gold
 from spacy_amrsum.pipeline.stage import Files, TrainableStage
 from spacy_amrsum.pipeline.state import CLUSTERER, Salience, State
+from spacy_amrsum.pipeline.wanted import wanted_sentences
 from spacy_amrsum.salience import model as salience
-from spacy_amrsum.salience import search
 from spacy_amrsum.salience.clustering import Clusters, RatedSentences, Similarity
 from spacy_amrsum.salience.networks import sigmoid
 from spacy_amrsum.salience.phrases import Floats, Phrases
@@ -33,6 +33,7 @@ class Clustering(NamedTuple):
     weights: Floats
     """With the two above, one value for each phrase."""
     clusters: Clusters
+    wanted: list[int] | None
     budget: Budget
     notes: list[str]
     query: str | None
@@ -71,16 +72,13 @@ class SentenceClusterer(TrainableStage):
         phrases, topic = state.phrases, state.topic
         budget = budget or state.requested_budget or self.budget
         query = next((text for text in (query, state.query, self.query) if text is not None), "").strip()
-        logits = self.salience.logits(phrases)
-        factors: Floats = np.ones(len(phrases))
-        is_wanted, notes = np.ones(len(topic.sentences), dtype=bool), []
-        if query and len(phrases):
-            relevance = search.relevance(phrases, query)
-            is_wanted = relevance > 0
-            if is_wanted.any():
-                factors = search.query_factors(phrases, query, relevance)
-            else:
-                notes.append(f"nothing in the sources answers the query {query!r}")
+        words, survey = budget.words(topic.word_count if budget.ratio else 0), state.survey
+        logits, factors, is_wanted, notes = wanted_sentences(
+            phrases, self.salience.logits(phrases), query, survey.seen, words
+        )
+        wanted = None if is_wanted.all() else np.flatnonzero(is_wanted).tolist()
+        # The ranker chooses before this result is recorded.
+        survey.wanted = None if wanted is None else frozenset(wanted)
         notes += _about_the_text(topic)
         # At the precision that a Doc stores, so that the later stages work from the same weights as this one.
         logits = logits.astype(np.float32).astype(float)
@@ -89,11 +87,10 @@ class SentenceClusterer(TrainableStage):
         if budget.keeps_everything:
             clusters = [own for every in topic.sentences_of if (own := [i for i in every if is_wanted[i]])]
         else:
-            words = budget.words(topic.word_count if budget.ratio else 0)
             clarity = np.array([1 - unclarity_of_marks(topic, index) for index in range(len(topic.sentences))])
-            rated = RatedSentences(phrases, weights, clarity, words, state.survey.figures.latest, is_wanted)
+            rated = RatedSentences(phrases, weights, clarity, words, survey.figures.latest, is_wanted)
             clusters = self.selector(rated, self.similarity, self.seed)
-        return Clustering(logits, factors, weights, clusters, budget, notes, query or None)
+        return Clustering(logits, factors, weights, clusters, wanted, budget, notes, query or None)
 
     def record(self, states: Sequence[State], predictions: Iterable[Clustering]) -> None:
         for state, clustering in zip(states, predictions, strict=True):
@@ -101,7 +98,7 @@ class SentenceClusterer(TrainableStage):
             state.salience = Salience(state.phrases.keys, clustering.logits, clustering.query_factors)
             state.sentence_scores = salience.sentence_scores(state.phrases, clustering.weights).round(4).tolist()
             state.clusters, state.budget, state.notes = clustering.clusters, clustering.budget, clustering.notes
-            state.context, state.summary = (), None
+            state.wanted, state.context, state.summary = clustering.wanted, (), None
             state.finish(CLUSTERER)
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:

@@ -117,6 +117,8 @@ class CoveragePlanner:
         key_facts = MOST_KEY_FACTS * networks.sigmoid(networks.predict(self.claim_network, features))
         if state.has_query:
             key_facts *= claim_features.word_weights(state.survey, facts, factors)
+        if seen := state.survey.seen:
+            key_facts *= seen.novelty([(claim.sentence, [*claim.words, *claim.borrowed]) for claim in facts.claims])
         details = salience.phrase_weights(phrases, logits, factors, for_graphs=True)
         weights = np.concatenate([details, relations, FACT_FACTOR * key_facts])
         return Objective(phrases, weights, state.has_query, concepts.relations, facts.weighed(key_facts.tolist()))

@@ -84,6 +84,8 @@ class State:
     salience: Salience | None = None
     sentence_scores: Sequence[float] = ()
     clusters: Sequence[Sequence[int]] = ()
+    wanted: Sequence[int] | None = None
+    """The sentences that a summary may take, if a query or the seen sources rule some out."""
     notes: Sequence[str] = ()
 
     # From amr_annotator
@@ -143,7 +145,7 @@ class State:
 
     @cached_property
     def survey(self) -> Survey:
-        return Survey(self.phrases)
+        return Survey(self.phrases, self.seen, self.wanted)
 
     @property
     def pool(self) -> list[int]:
@@ -226,6 +228,7 @@ _CODECS = {
     ),
     "sentence_scores": _AS_IT_IS,
     "clusters": _AS_IT_IS,
+    "wanted": _AS_IT_IS,
     "notes": _AS_IT_IS,
     "context": _AS_IT_IS,
     "source_graphs": _Codec(to_json, lambda plain: [SourceGraph.from_plain(row) for row in json.loads(plain)]),

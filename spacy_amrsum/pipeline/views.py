@@ -1,7 +1,6 @@
 """The typed values that the Doc and Span extensions hand out. Each is built anew from stored data."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,13 +13,15 @@ from spacy.tokens import Doc, Span
 from spacy_amrsum.amr.graph import to_penman, to_tree
 from spacy_amrsum.amr.parse import Parse
 from spacy_amrsum.edits.wording import text_of_pieces
+from spacy_amrsum.pipeline.citer import Citer
+from spacy_amrsum.pipeline.disagreements import disagreements_of, notes_of
 from spacy_amrsum.pipeline.evidence import report_of
 from spacy_amrsum.pipeline.state import CLUSTERER, EXTRACTOR, MERGER, State
-from spacy_amrsum.summary.types import Citation, Fact, SentenceScore, Summary, SummarySentence
+from spacy_amrsum.summary.types import Fact, SentenceScore, Summary, SummarySentence
 from spacy_amrsum.text.debris import opening_debris
-from spacy_amrsum.text.sources import sources_of, token_ranges
+from spacy_amrsum.text.sources import token_ranges
 from spacy_amrsum.text.store import StoredParse, stored, stored_parse
-from spacy_amrsum.text.words import Words, read_words, text_of
+from spacy_amrsum.text.words import Words, read_words
 from spacy_amrsum.writing.citations import citations, claim_pieces
 
 if TYPE_CHECKING:
@@ -110,9 +111,7 @@ def _networks(state: State) -> list["DiGraph[int]"]:
     words = dict(zip(pool, read_words(doc, [(spans[index].start, spans[index].end) for index in pool]), strict=True))
 
     def span_of(sentence: int, start: int, end: int) -> Span:
-        # Release 0.2.0 counted footnote marks as words, so its places can lie past a sentence's end.
-        first, last = (min(word, len(words[sentence]) - 1) for word in (start, max(start, end - 1)))
-        return _span(doc, words[sentence].starts[first], words[sentence].ends[last])
+        return _span(doc, words[sentence].starts[start], words[sentence].ends[max(start, end - 1)])
 
     networks = []
     for graph in state.source_graphs:
@@ -163,22 +162,12 @@ def summaries(doc: Doc) -> dict[str, Summary]:
     return found | ({state.summarizer: summary_of(state)} if state.summary and state.summarizer else {})
 
 
-class _Citer:
-    def __init__(self, doc: Doc) -> None:
-        self.doc, self.sources, self.text = doc, sources_of(doc), text_of(doc)
-
-    def __call__(self, index: int, start: int, end: int, kept: Sequence[Sequence[int]]) -> Citation:
-        name, offset, *_, meta = self.sources[index]
-        ranges, text = [(first, last) for first, last in kept], self.text[offset + start : offset + end]
-        return Citation(name, index, start, end, text, ranges, meta, self.doc, offset)
-
-
 def facts(doc: Doc) -> list[Fact] | None:
     state = State.load(doc)
     if state.facts is None:
         return None
     state.survey.figures.compare({claim.sentence for claim in state.facts.claims})
-    cite, topic, found = _Citer(doc), state.topic, []
+    cite, topic, found = Citer(doc), state.topic, []
     for group, weight in zip(state.facts.groups, state.facts.weights, strict=True):
         claims = [state.facts.claims[number] for number in group]
         # The fact is told in its latest figure, and by a claim that has a subject of its own if one does.
@@ -192,8 +181,8 @@ def facts(doc: Doc) -> list[Fact] | None:
 
 def summary_of(state: State) -> Summary:
     assert state.summary
-    doc, (method, rows, notes) = state.doc, state.summary
-    cite = _Citer(doc)
+    doc, (method, rows, _) = state.doc, state.summary
+    cite = Citer(doc)
     sources, text = cite.sources, cite.text
     sentences = [
         SummarySentence(
@@ -215,4 +204,7 @@ def summary_of(state: State) -> Summary:
     ]
     scores.sort(key=lambda row: -row.score)
     # The copy leaves out the state's derived values, which a summary should not keep alive.
-    return Summary(sentences, method, scores, list(notes), partial(report_of, replace(state)))
+    bare = replace(state)
+    return Summary(
+        sentences, method, scores, partial(notes_of, bare), partial(report_of, bare), partial(disagreements_of, bare)
+    )

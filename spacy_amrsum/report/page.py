@@ -2,20 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
-from itertools import pairwise
 
+from spacy_amrsum.report.disagreements import anchor_of, disagreements_section
 from spacy_amrsum.report.graph import draw
+from spacy_amrsum.report.quoting import marked, quotation, source_name
 from spacy_amrsum.report.safety import HEAD, in_frame, web_link
-from spacy_amrsum.summary.evidence import Backing, Evidence, SourceText
+from spacy_amrsum.summary.evidence import Backing, Evidence
 from spacy_amrsum.summary.types import CHECK_CAVEAT, Summary, SummarySentence
 
 _MOST_AGREEING = 20
-
-Marks = Sequence[tuple[int, int, str]]
-"""Ranges of a text, each with a class."""
 
 
 def page(summary: Summary, evidence: Evidence) -> str:
@@ -41,7 +39,8 @@ def page(summary: Summary, evidence: Evidence) -> str:
 <html lang="en"><head>{HEAD}
 <title>Summary of {_counted(len(evidence.sources))}</title><style>{style}</style></head>
 <body><main><div class="result"><h1 id="summary">Summary of {_counted(len(evidence.sources))}</h1>{hint}
-<div role="radiogroup" aria-labelledby="summary" class="summary">{choices}</div>{notes}{panels}</div>
+<div role="radiogroup" aria-labelledby="summary" class="summary">{choices}</div>{notes}{panels}
+{disagreements_section(summary.disagreements, evidence)}</div>
 <div class="sources"><h2>Sources</h2>{"".join(_sources(summary, evidence))}</div></main></body></html>
 """
 
@@ -54,17 +53,12 @@ def _counted(sources: int) -> str:
     return f"{sources} source{'s' * (sources != 1)}"
 
 
-def _name(source: SourceText) -> str:
-    title = source.meta.get("title")
-    return f"<bdi>{escape(str(title or (source.id if isinstance(source.id, str) else f'Source {source.id}')))}</bdi>"
-
-
 def _with_doubts(sentence: SummarySentence) -> str:
     marks, end = [], 0
     for words in sentence.unsupported:
         if found := re.compile(rf"(?<!\w){re.escape(words)}(?!\w)").search(sentence.text, end):
             marks.append((found.start(), end := found.end(), "doubt"))
-    return _marked(sentence.text, marks)
+    return marked(sentence.text, marks)
 
 
 def _panel(number: int, sentence: SummarySentence, backing: Backing, evidence: Evidence) -> str:
@@ -74,13 +68,13 @@ def _panel(number: int, sentence: SummarySentence, backing: Backing, evidence: E
     parts = [f'<section class="evidence" id="e{number}"><h2>{support}</h2>']
     for place, citation in enumerate(sentence.citations):
         kept = [(start - citation.start, end - citation.start, f"k{number}") for start, end in citation.kept]
-        link = f'<a href="#c{number}-{place}">{_name(evidence.sources[citation.source_index])}</a>'
-        parts.append(_quotation(_marked(citation.text, kept), link, evidence.lang))
+        link = f'<a href="#c{number}-{place}">{source_name(evidence.sources[citation.source_index])}</a>'
+        parts.append(quotation(marked(citation.text, kept), link, evidence.lang))
     if backing.agreeing:
         parts.append("<details><summary>Other sources that state its main fact</summary>")
         for index, start, end in backing.agreeing[:_MOST_AGREEING]:
-            link = f'<a href="#source{index}">{_name(evidence.sources[index])}</a>'
-            parts.append(_quotation(escape(evidence.sources[index].text[start:end]), link, evidence.lang))
+            link = f'<a href="#source{index}">{source_name(evidence.sources[index])}</a>'
+            parts.append(quotation(escape(evidence.sources[index].text[start:end]), link, evidence.lang))
         parts.append("</details>")
     if backing.drawing:
         svg, hidden = draw(backing.drawing)
@@ -92,11 +86,6 @@ def _panel(number: int, sentence: SummarySentence, backing: Backing, evidence: E
     return "".join(parts) + "</section>\n"
 
 
-def _quotation(html: str, link: str, lang: str) -> str:
-    quoted = f'<blockquote lang="{escape(lang)}" dir="auto">{html}</blockquote>'
-    return f"<figure>{quoted}<figcaption>{link}</figcaption></figure>"
-
-
 def _sources(summary: Summary, evidence: Evidence) -> Iterator[str]:
     marks: dict[int, list[tuple[int, int, str]]] = defaultdict(list)
     anchors: dict[int, dict[int, str]] = defaultdict(lambda: defaultdict(str))
@@ -105,27 +94,19 @@ def _sources(summary: Summary, evidence: Evidence) -> Iterator[str]:
             marks[citation.source_index] += [(citation.start, citation.end, f"c{number}")]
             marks[citation.source_index] += [(start, end, f"k{number}") for start, end in citation.kept]
             anchors[citation.source_index][citation.start] += f'<span id="c{number}-{place}"></span>'
+    for citation in (value.citation for own in summary.disagreements for value in own.values):
+        marks[citation.source_index] += [(citation.start, citation.end, "rival")]
+        if (anchor := f'<span id="{anchor_of(citation)}"></span>') not in anchors[citation.source_index][
+            citation.start
+        ]:
+            anchors[citation.source_index][citation.start] += anchor
     for index, source in enumerate(evidence.sources):
         shown = (source.meta.get("title") and source.id, source.meta.get("date"))
         details = [f"<bdi>{escape(str(value))}</bdi>" for value in shown if value not in (None, "")]
         if url := str(source.meta.get("url") or ""):
             details.append(web_link(escape(url), url))
         yield (
-            f'<article id="source{index}"><h3>{_name(source)}</h3><p class="hint">{" · ".join(details)}</p>'
+            f'<article id="source{index}"><h3>{source_name(source)}</h3><p class="hint">{" · ".join(details)}</p>'
             f'<div class="text" lang="{escape(evidence.lang)}" dir="auto">'
-            f"{_marked(source.text, marks[index], anchors[index])}</div></article>\n"
+            f"{marked(source.text, marks[index], anchors[index])}</div></article>\n"
         )
-
-
-def _marked(text: str, marks: Marks, anchors: Mapping[int, str] | None = None) -> str:
-    """Escaped text in which each stretch has the classes of all the ranges that cover it."""
-    opening: dict[int, list[tuple[int, str]]] = defaultdict(list)
-    for start, end, name in marks:
-        opening[start].append((end, name))
-    parts: list[str] = []
-    active: list[tuple[int, str]] = []
-    for start, end in pairwise(sorted({0, len(text), *(edge for mark in marks for edge in mark[:2])})):
-        active = [(stop, name) for stop, name in active + opening[start] if stop > start]
-        html, classes = escape(text[start:end]), " ".join(name for _, name in active)
-        parts += [(anchors or {}).get(start, ""), f'<mark class="{classes}">{html}</mark>' if active else html]
-    return "".join(parts)

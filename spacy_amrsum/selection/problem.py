@@ -7,6 +7,7 @@ from statistics import median
 import numpy as np
 
 from spacy_amrsum.facts.figures import Figures
+from spacy_amrsum.facts.seen import NEW
 from spacy_amrsum.facts.survey import Survey
 from spacy_amrsum.salience.phrases import Floats
 from spacy_amrsum.selection.candidates import Candidate
@@ -29,6 +30,17 @@ def is_safe(candidate: Candidate, figures: Figures) -> bool:
     return candidate.reading.unclarity < UNSAFE and not is_stale
 
 
+def _novelty(survey: Survey, candidates: Sequence[Candidate]) -> list[float]:
+    """The chance that the reader wants each as news. An edit may have dropped all that was new in its sentence."""
+    found = np.array([survey.wanted is None or own.sentence in survey.wanted for own in candidates], dtype=float)
+    if survey.seen:
+        wanted = [own for own, is_wanted in zip(candidates, found, strict=True) if is_wanted]
+        excerpts = [(own.sentence, [word for index, word in own.said if index == own.sentence]) for own in wanted]
+        found[found > 0] = survey.seen.novelty(excerpts)
+    chances: list[float] = found.tolist()
+    return chances
+
+
 class Problem:
     """`candidates` and `options` are parallel, and a choice is a list of places in them."""
 
@@ -43,8 +55,12 @@ class Problem:
         self.in_sentences = budget.max_sentences is not None
         self.words = budget.words(self.topic.word_count if budget.ratio else 0)
         self.limit = budget.max_sentences or self.words
+        self._novelty = _novelty(survey, self.candidates)
         self.options = self._options()
-        self.is_safe = [is_safe(candidate, survey.figures) for candidate in self.candidates]
+        self.is_safe = [
+            novelty >= NEW and is_safe(candidate, survey.figures)
+            for candidate, novelty in zip(self.candidates, self._novelty, strict=True)
+        ]
 
     def add_openers(self, places: Sequence[int]) -> set[int]:
         """Add a copy of each candidate for the summary's first place, and return the copies' places.
@@ -80,11 +96,11 @@ class Problem:
         rivals = conflicts(self.survey, self.objective.facts, candidates)
         at_stake = self._at_stake(concepts).tolist()
         options = []
-        for candidate, own, numbers in zip(candidates, concepts, rivals, strict=True):
+        for candidate, own, numbers, novelty in zip(candidates, concepts, rivals, self._novelty, strict=True):
             # What a reader cannot follow, or an edit has spoilt, is lost.
             # The concepts' weights show much of a sentence's worth already, so it counts only by its root.
             worth = 1.0 if self.objective.has_query else sqrt(candidate.reading.worth)
-            loss = 1 - (1 - candidate.reading.unclarity) * candidate.safety * worth
+            loss = 1 - (1 - candidate.reading.unclarity) * candidate.safety * worth * novelty
             penalty = loss * sum([at_stake[concept] for concept in own]) + price * lengths[candidate.sentence]
             options.append(
                 Option(candidate.sentence, 1 if self.in_sentences else candidate.length, own, penalty, numbers)

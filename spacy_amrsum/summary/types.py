@@ -123,6 +123,8 @@ class CitedValue:
     """As its source writes it."""
     citation: Citation
     """The `kept` range is the value's words."""
+    number: float | None = field(default=None, repr=False)
+    """A figure as a number. Those of one disagreement are in one unit."""
 
 
 @dataclass(frozen=True)
@@ -137,12 +139,24 @@ class Disagreement:
     latest: str | None = None
     """Only an update has one."""
 
-    def __str__(self) -> str:
-        values = list(dict.fromkeys(_one_line(own.value) for own in self.values))
+    @property
+    def distinct_values(self) -> list[CitedValue]:
+        """Each value once, as it was first given. An update's latest comes last."""
+        found: dict[object, CitedValue] = {}
+        for own in sorted(self.values, key=lambda own: own.value != self.latest):
+            found.setdefault(own.value.lower() if own.number is None else own.number, own)
+        return sorted(found.values(), key=lambda own: (own.value == self.latest, self.values.index(own)))
+
+    def told(self, mark: Callable[[Citation], str] = lambda citation: "") -> str:
+        """As one line. `mark` gives what follows each value, such as its source's number."""
+        quote = "" if all(own.number is not None for own in self.values) else '"'
+        values = [f"{quote}{_one_line(own.value)}{quote}{mark(own.citation)}" for own in self.distinct_values]
         if self.latest is None:
-            return f"{self.about}: " + " or ".join(values)
-        earlier = [value for value in values if value != _one_line(self.latest)]
-        return f"{self.about}: now {_one_line(self.latest)}; earlier " + ", then ".join(earlier)
+            return f"{_one_line(self.about)}: " + " or ".join(values)
+        return f"{_one_line(self.about)}: now {values[-1]}; earlier " + ", ".join(values[:-1])
+
+    def __str__(self) -> str:
+        return self.told()
 
     def to_dict(self, keep_fields: Collection[str] = ()) -> dict[str, Any]:
         values = [{"value": own.value, "citation": own.citation.to_dict(keep_fields)} for own in self.values]
@@ -157,13 +171,28 @@ class SentenceScore(NamedTuple):
     score: float
 
 
+class _Notes:
+    """A field that may be given a function, which is called when the field is first read."""
+
+    def __set__(self, summary: "Summary", value: Sequence[str] | Callable[[], Sequence[str]]) -> None:
+        vars(summary)["notes"] = value
+
+    def __get__(self, summary: "Summary | None", owner: type) -> Sequence[str]:
+        if summary is None:
+            return ()
+        if callable(vars(summary)["notes"]):
+            self.__set__(summary, vars(summary)["notes"]())
+        notes: Sequence[str] = vars(summary)["notes"]
+        return notes
+
+
 @dataclass(frozen=True)
 class Summary:
     sentences: Sequence[SummarySentence]
     method: str
     sentence_scores: Sequence[SentenceScore] = field(default=(), repr=False)
     """Every source sentence, the most salient first."""
-    notes: Sequence[str] = ()
+    notes: _Notes = _Notes()
     """What a reader should know beside the text: why it is empty, or that sources differ on what it says."""
     _report: Callable[["Summary", bool], str] | None = field(default=None, repr=False, compare=False)
     """Makes the HTML page, in a frame if asked. The component gives it, since it needs the sources."""
@@ -213,7 +242,7 @@ class Summary:
         return None if self._report is None else self._report(self, True)
 
     def with_citations(self) -> str:
-        """The text with a numbered marker after each sentence, a list of the sources, and those that agree."""
+        """The text with numbered markers, a list of the sources, and where they agree and differ."""
         cited: dict[int, Citation] = {}
         marked, agreeing, doubts = [], [], []
         for sentence in self.sentences:
@@ -227,6 +256,12 @@ class Summary:
                 agreeing.append(
                     f"Sentence {len(marked)} is supported by " + ", ".join(map(_one_line, sentence.support))
                 )
+
+        def mark(citation: Citation) -> str:
+            cited.setdefault(citation.source_index, citation)
+            return f" [{list(cited).index(citation.source_index) + 1}]"
+
+        differences = [f"Sources differ on {own.told(mark)}" for own in self.disagreements]
         references = [
             f"[{number}] "
             + ", ".join(
@@ -236,4 +271,4 @@ class Summary:
             )
             for number, citation in enumerate(cited.values(), 1)
         ]
-        return "\n".join([" ".join(marked), "", *references, "", *agreeing, *doubts]).strip()
+        return "\n".join([" ".join(marked), "", *references, "", *agreeing, *doubts, *differences]).strip()

@@ -13,9 +13,8 @@ from spacy.tokens import Doc
 
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.text import migration
-from spacy_amrsum.text.words import Words, text_length
+from spacy_amrsum.text.words import KEY, Words, text_length
 
-KEY = "spacy_amrsum"
 FORMAT = 2
 _PARSE = ("._.", "spacy_amrsum_parse")
 
@@ -37,7 +36,7 @@ def stored(doc: Doc) -> dict[str, Any]:
     if data.get("format") == 1 and migration.is_about(doc, data):
         for words, *parse in migration.parses(doc, data):
             store_parse(doc, words, *parse)  # type: ignore[arg-type]
-        data = doc.user_data[KEY] = migration.results(data) | _header(doc)
+        data = doc.user_data[KEY] = migration.results(data) | _header(doc) | {"keeps_marks": True}
     # `Span.as_doc` copies this dict too, but the summary of the whole is not that of a part.
     return data if data.get("characters") == text_length(doc) else {}
 

@@ -21,6 +21,9 @@ from spacy_amrsum.text.footnotes import MARK_ENDS, footnote_marks, parts_around_
 from spacy_amrsum.text.scripts import READ_IN_UNITS, UNIT
 from spacy_amrsum.text.usage import shipped_usage
 
+KEY = "spacy_amrsum"
+"""Of our data in a Doc's `user_data`."""
+
 _WIRE = {"``": '"', "''": '"', "`": "'", "_": "—", "--": "—", "---": "—", "&amp;": "&"}
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff]")
 _NO_SPACE_BEFORE = frozenset([",", ".", ";", ":", "!", "?", ")", "]", "%", "'s", "’s", "n't"])
@@ -95,7 +98,7 @@ def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
     # One short range of a long Doc should not cost as much as the whole Doc.
     begin, finish = ranges[0] if len(ranges) == 1 and 20 * (ranges[0][1] - ranges[0][0]) < len(doc) else (0, len(doc))
     table = _columns(doc if finish - begin == len(doc) else doc[begin:finish], [ORTH, IDX])
-    strings = doc.vocab.strings
+    strings, keeps_marks = doc.vocab.strings, _keeps_marks(doc)
     forms: dict[int, tuple[str, int]] = {}
     glued: dict[int, list[str]] = {}
     result = []
@@ -104,17 +107,25 @@ def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
         for orth in set(orths).difference(forms):
             raw = strings[orth]
             forms[orth] = (_clean(raw), len(raw))
-            if len(raw) > 1 and not raw.isalpha() and (parts := _parts(raw)):
+            if len(raw) > 1 and not raw.isalpha() and (parts := _parts(raw, keeps_marks)):
                 glued[orth] = parts
         entries: Iterable[_Entry] = zip([forms[orth] for orth in orths], offsets, range(first, last), strict=True)
-        result.append(_assemble(_parted(entries, orths, glued) if glued else entries))
+        result.append(_assemble(_parted(entries, orths, glued) if glued else entries, keeps_marks))
     return result
 
 
-def _parts(token: str) -> list[str]:
+def _keeps_marks(doc: Doc) -> bool:
+    """Doc data of format 1 numbers a sentence's words with its footnote marks, and the stop of "et al.", among them."""
+    data = doc.user_data.get(KEY, {})
+    return bool(data.get("format") == 1 or data.get("keeps_marks"))
+
+
+def _parts(token: str, keeps_marks: bool) -> list[str]:
     """The words of a token that the tokenizer should have split. Empty for any other."""
     if match := _TWO_SENTENCES.fullmatch(token):
         return [] if match[1] in TITLES else [part for part in match.groups() if part]
+    if keeps_marks:
+        return []
     # "U.S.The" holds two sentences, but "ASP.Net" is a name.
     if (match := _AFTER_CAPITALS.fullmatch(token)) and match[4] in shipped_usage().opener_set:
         return [part for part in match.groups() if part]
@@ -133,8 +144,11 @@ def _read_units(doc: Doc, ranges: list[tuple[int, int]]) -> list[Words]:
     offsets = [*_columns(doc, [IDX])[:, 0].tolist(), len(text)]
     return [
         _assemble(
-            ((_clean(unit[0]), len(unit[0])), unit.start(), bisect_right(offsets, unit.start()) - 1)
-            for unit in UNIT.finditer(text, offsets[first], offsets[last])
+            (
+                ((_clean(unit[0]), len(unit[0])), unit.start(), bisect_right(offsets, unit.start()) - 1)
+                for unit in UNIT.finditer(text, offsets[first], offsets[last])
+            ),
+            _keeps_marks(doc),
         )
         for first, last in ranges
     ]
@@ -146,7 +160,7 @@ def _clean(token: str) -> str:
     return _WIRE.get(visible) or unicodedata.normalize("NFC", visible)
 
 
-def _assemble(entries: Iterable[_Entry]) -> Words:
+def _assemble(entries: Iterable[_Entry], keeps_marks: bool) -> Words:
     texts: list[str] = []
     spaces: list[bool] = []
     starts: list[int] = []
@@ -158,7 +172,7 @@ def _assemble(entries: Iterable[_Entry]) -> Words:
             continue
         touches = start == end
         end = start + length
-        if touches and text == "." and previous in ABBREVIATIONS:
+        if touches and text == "." and previous in ABBREVIATIONS and not (keeps_marks and previous == "al"):
             previous = texts[-1] = previous + "."
             ends[-1] = end
         elif touches and (previous, text) == ('"', "'") and len(texts) > 1 and not spaces[-1]:
@@ -183,7 +197,7 @@ def _assemble(entries: Iterable[_Entry]) -> Words:
     if texts:
         spaces.append(True)
     words = Words(texts, spaces, starts, ends, tokens)
-    return words if MARK_ENDS.isdisjoint(texts) else _without_footnote_marks(words)
+    return words if keeps_marks or MARK_ENDS.isdisjoint(texts) else _without_footnote_marks(words)
 
 
 def _without_footnote_marks(words: Words) -> Words:

@@ -24,6 +24,7 @@ from spacy_amrsum.training.amr_corpus import read_trees
 from spacy_amrsum.training.convert import topics_in
 from spacy_amrsum.training.corpora import sentence_examples
 from spacy_amrsum.training.fit_check import fit_check
+from spacy_amrsum.training.fit_differences import fit_differences
 from spacy_amrsum.training.fit_facts import fit_facts
 from spacy_amrsum.training.fit_judge import fit_judge
 from spacy_amrsum.training.fit_notices import fit_notices
@@ -31,7 +32,16 @@ from spacy_amrsum.training.fit_sentences import fit_sentences
 from spacy_amrsum.training.fit_vectors import fit_vectors
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for step in (syntax_labels.label_syntax, fit_vectors, fit_facts, fit_notices, fit_judge, fit_sentences, fit_check):
+for step in (
+    syntax_labels.label_syntax,
+    fit_vectors,
+    fit_facts,
+    fit_differences,
+    fit_notices,
+    fit_judge,
+    fit_sentences,
+    fit_check,
+):
     app.command()(step)
 
 

@@ -7,9 +7,6 @@ import numpy as np
 from spacy_amrsum.classifier import Classifier, Floats, Table
 from spacy_amrsum.extras import needs_extra
 
-_FEWEST_ROWS = 8
-"""A feature that fewer rows have would only help to learn those rows by heart."""
-
 
 @dataclass(frozen=True)
 class Schedule:
@@ -22,6 +19,8 @@ class Schedule:
     feature_dropout: float = 0.0
     vector_dropout: float = 0.4
     seed: int = 0
+    fewest_rows: int = 8
+    """A feature that fewer rows have would only help to learn those rows by heart."""
 
 
 def fit_classifier(table: Table, targets: Floats, weights: Floats, schedule: Schedule) -> Classifier:
@@ -31,7 +30,9 @@ def fit_classifier(table: Table, targets: Floats, weights: Floats, schedule: Sch
         from torch.nn.functional import binary_cross_entropy_with_logits, dropout
 
     torch.manual_seed(schedule.seed)
-    common = sorted(np.flatnonzero((table.values != 0).sum(0) >= _FEWEST_ROWS).tolist(), key=table.names.__getitem__)
+    common = sorted(
+        np.flatnonzero((table.values != 0).sum(0) >= schedule.fewest_rows).tolist(), key=table.names.__getitem__
+    )
     values, vectors, wanted, shares = (
         torch.tensor(array, dtype=torch.float32) for array in (table.values[:, common], table.vectors, targets, weights)
     )

@@ -131,3 +131,13 @@ def test_what_the_first_release_stored_still_opens(root, nlp, flood):
     old = spacy.util.load_model_from_config(spacy.util.load_config(folder / "config.cfg")).from_bytes(nlp.to_bytes())
     text = old(join_sources(old, flood))._.summary.text
     assert "Dunmere" in text and 40 <= len(text.split()) <= 50
+
+
+def test_sentences_with_footnote_marks_keep_their_graphs(root, blank):
+    (doc,) = DocBin().from_disk(root / "tests/released/0.2.0/marks.spacy").get_docs(blank.vocab)
+    for _ in range(2):
+        assert all(span._.amr for cluster in doc._.sentence_clusters for span in cluster)
+        nodes = [node for graph in doc._.source_graphs for _, node in graph.nodes(data=True)]
+        words = {node["label"]: node["words"][0].text for node in nodes if node["words"]}
+        assert (words["town"], words["levee"]) == ("town", "levee")
+        (doc,) = DocBin().from_bytes(DocBin(docs=[doc], store_user_data=True).to_bytes()).get_docs(blank.vocab)

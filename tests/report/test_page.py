@@ -74,3 +74,19 @@ def test_a_second_summary_has_its_own_report(nlp, flood):
 
 def test_an_empty_summary_says_why():
     assert "the sources hold no sentences" in summarize("").to_html()
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_rival_sentences_stand_side_by_side_under_a_chart(browser, width):
+    sources = [
+        {"id": HOSTILE, "date": "2026-03-03", "text": "A fire at a hotel in Orvale killed four people on Tuesday."},
+        {"id": "b", "date": "2026-03-05", "text": "The death toll from the Orvale hotel fire rose to 31 on Thursday."},
+    ]
+    page = browser.new_page(viewport={"width": width, "height": 700})
+    page.set_content(summarize(sources).to_html())
+    assert page.locator(".rivals mark").all_inner_texts() == ["four", "31"] and not page.locator("img, script").count()
+    assert page.locator(".chart text").all_text_contents() == ["4", "Mar 3", "31", "Mar 5"]
+    low, high = (bar.bounding_box()["height"] for bar in page.locator(".chart rect").all())
+    first, second = (own.bounding_box() for own in page.locator(".rivals figure").all())
+    assert low / high == pytest.approx(4 / 31, abs=0.02) and (first["y"] == second["y"]) == (width > 360)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width

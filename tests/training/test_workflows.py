@@ -93,8 +93,20 @@ def test_the_facts_workflow(run, tmp_path):
         assert min(own.values()) > 0.55, file
 
 
+def test_the_differences_workflow(run, tmp_path):
+    path = tmp_path / "labels/invented.jsonl"
+    lines = path.read_text("utf-8").splitlines(keepends=True)
+    path.write_text("".join(lines[:30] + lines[-100:]), "utf-8")
+    scores = scores_in(run("differences", ".", "--vars.facts_steps", "60"))
+    assert set(scores) == {f"{name}.safetensors" for name in ("rival_figures", "rival_statements", "novelty")}
+    for file in scores:
+        fitted = Classifier.from_bytes((tmp_path / "work/classifiers" / file).read_bytes())
+        assert fitted.output_bias.shape == shipped(file.split(".")[0]).output_bias.shape
+    assert scores["novelty.safetensors"]["auc"] > 0.55
+
+
 def test_the_judge_workflow(run, flood, tmp_path):
-    keep_lines(tmp_path / "labels/invented.jsonl", slice(-2, None))
+    keep_lines(tmp_path / "labels/invented.jsonl", slice(305, 307))
     pair = {"sources": ["The mayor, a former engineer, resigned on Monday."], "references": ["The mayor resigned ."]}
     (tmp_path / "shorter.jsonl").write_text(json.dumps(pair))
     output = run("judge", ".", "--vars.judge_steps", "60", "--vars.judge_options", " --compressions shorter.jsonl")
