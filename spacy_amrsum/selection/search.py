@@ -61,7 +61,8 @@ class Search:
             self._openers = problem.add_openers(openers(problem.candidates, fitting, problem.words))
         alone = [p for p in clear if not (problem.candidates[p].reading.leans or problem.candidates[p].needs)]
         barred: set[int] = set()
-        if set(alone).isdisjoint(fitting):
+        # A query has chosen the story already, and a pile of unrelated sources has no main one.
+        if set(alone).isdisjoint(fitting) and not problem.objective.has_query:
             # One that leans has to open, as in a list or under a tiny budget. It must then be of the main story.
             self._knows_the_story, barred = True, set(filterfalse(self._is_of_the_main_story, clear))
         # A beam that met the openers last would have no room left for one.

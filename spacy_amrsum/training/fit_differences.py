@@ -16,7 +16,7 @@ from spacy_amrsum.training.labels import LabelledCorpus, Labels, place_of, word_
 
 # Each was chosen on the held-out fifth of the labels.
 _SCHEDULES = {
-    "rival_figures": Schedule(networks=4, steps=3000, weight_decay=0.3, fewest_rows=40),
+    "rival_figures": Schedule(networks=6, steps=3000, weight_decay=0.3, fewest_rows=40),
     "rival_statements": Schedule(networks=3, width=24, steps=2000, vector_dropout=0.5, weight_decay=0.3),
     "novelty": Schedule(networks=4, width=16, steps=1500, vector_dropout=0.6),
 }
@@ -77,11 +77,7 @@ def add_figures(rows: Rows, corpus: LabelledCorpus, state: State, labels: Labels
             is_same, kind = verdict != "N", verdict.replace("N", "C")
         targets.append((is_same, kind != "C" and not pairs.amounts[one].is_near(pairs.amounts[other]), kind == "U"))
         has_kind.append(kind in ("U", "D"))
-    # A toll that ten sources give makes many pairs, and only one disagreement. Its pairs share their weight.
-    is_rival = np.array(targets)[:, 1]
-    rivals = np.bincount(np.r_[first[is_rival], second[is_rival]], minlength=len(pairs.amounts)).clip(min=1)
-    shares = np.where(is_rival, (rivals[first] * rivals[second]) ** -0.5, 1)
-    weights = np.column_stack([np.ones(len(targets)), shares, is_rival & has_kind])
+    weights = np.array([(1, 1, is_rival and known) for (_, is_rival, _), known in zip(targets, has_kind, strict=True)])
     rows.add(table, targets, held, weights * min(_USUAL_PAIRS / len(targets), 1) ** 0.5)
 
 

@@ -19,13 +19,11 @@ from spacy_amrsum.salience.phrases import Ints
 
 Parse = Callable[[Collection[int]], Mapping[int, Parsed]]
 
-_COUNTS, _OTHERS = 0.35, 0.7
-"""The chances from which two counts are reported, and any other two values. On held-out news, three in four of the
-disagreements on a count are real from there on. Below its chance, the other kind is mostly false alarms."""
-_LEADING_SENTENCES = 3
-"""Articles give so many distances, weights and sums that these are reported only for a main fact: one that a source has
-among its first sentences."""
+_COUNTS, _OTHERS = 0.55, 0.75
+"""The chances from which two counts are reported, and any other two values. From there on, three in four of the
+disagreements in held-out news are real. Articles give so many distances and sums that those need more."""
 _LIKELY = 0.5
+_SAMPLED_SOURCES = 20
 
 
 class Link(NamedTuple):
@@ -58,9 +56,7 @@ class _Figures:
                 yield self._difference(group)
 
     def _is_reliable(self, link: Link) -> bool:
-        amounts = [self.amounts[number] for number in link[:2]]
-        position = min(self.topic.sentences[own.quantity.sentence].position for own in amounts)
-        return not amounts[0].dimension or (link.real >= _OTHERS and position < _LEADING_SENTENCES)
+        return link.real >= (_OTHERS if self.amounts[link.one].dimension else _COUNTS)
 
     def _links(self, pairs: Ints) -> Iterator[Link]:
         for block in blocks(pairs):
@@ -76,7 +72,7 @@ class _Figures:
         one, other = self.amounts[link.one], self.amounts[link.other]
         has_moved = link.update >= _LIKELY and self._replaces(link.other, link.one)
         is_one_event = not self.figures.stories.are_other_events(one.quantity.sentence, other.quantity.sentence)
-        return link.real >= _COUNTS and is_one_event and (has_moved or not one.allows(other))
+        return link.real >= _LIKELY and is_one_event and (has_moved or not one.allows(other))
 
     def _replaces(self, new: int, old: int) -> bool:
         one, other = self.amounts[new], self.amounts[old]
@@ -118,7 +114,11 @@ class _Figures:
         is_settled = bool(current) and all(amounts[current[-1]].allows(amounts[number]) for number in current)
         is_update = is_settled and len(current) < len(numbers) and max(link.update for link in links) >= _LIKELY
         parsed = self.parse({amounts[number].quantity.sentence for number in numbers})
-        known = (word for source, _ in told for word in self.figures.stories.words(source))
+        known = (
+            word
+            for source in range(len(topic.sources))[:_SAMPLED_SOURCES]
+            for word in self.figures.stories.words(source)
+        )
         about = about_amounts([(parsed[amounts[n].quantity.sentence], amounts[n]) for n in numbers], known)
         values = {number: self._value(number) for number in numbers}
         latest = max(current, key=lambda n: (self._time(n)[0], amounts[n].value)) if is_update else None
