@@ -50,6 +50,7 @@ class Digest(Briefing):
         return {
             "title": self.title,
             "query": self.query,
+            "writer": self.writer,
             "stories": [story.to_dict(keep_fields) for story in self.stories],
             "left_out": self.left_out._asdict(),
             "notes": list(self.notes),
@@ -124,7 +125,7 @@ def make_digest(
     notes = [f"no story is on the subject {query!r}"] * bool(groups and not wanted)
     if unclear := [own.fields["date"] for own in every if own.fields.get("date") and not own.when]:
         notes.append(f"{len(unclear):,} of the dates are unclear, such as {unclear[0]!r}, and were not used")
-    return Digest(title or "News digest", told, left_out, query, feed.lang, notes)
+    return Digest(title or "News digest", told, left_out, query, feed.lang, job.writer, notes)
 
 
 def _on_subject(feed: Feed, groups: Sequence[list[int]], query: str) -> list[list[int]]:

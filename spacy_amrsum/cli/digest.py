@@ -84,6 +84,7 @@ def digest(
         say(note)
     for rank, story in enumerate(made.stories, 1):
         for note in story.summary.notes:
-            say(f"story {rank}: {note}")
+            if not any(str(own) in note for own in story.disagreements):  # the digest itself has those
+                say(f"story {rank}: {note}")
     if errors := [story.error for story in made.stories if story.error]:
         raise AmrsumError(f"{len(errors)} of {len(made.stories)} stories have no summary; the first: {errors[0]}")

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from spacy_amrsum.report.outline import Cited, Outline, Reference, omissions, one_line, overview
+from spacy_amrsum.report.outline import Cited, Outline, Reference, closing, one_line, overview
 from spacy_amrsum.report.safety import is_web_address
 from spacy_amrsum.report.stories import Briefing
 
@@ -31,7 +31,7 @@ def markdown(briefing: Briefing) -> str:
     blocks = [f"# {escaped(one_line(briefing.title))}", escaped(overview(briefing))]
     for story in briefing.stories:
         blocks += filter(None, _story(Outline(story)))
-    return "\n\n".join([*blocks, omissions(briefing)]) + "\n"
+    return "\n\n".join([*blocks, escaped(closing(briefing))]) + "\n"
 
 
 def _story(outline: Outline) -> Iterator[str]:

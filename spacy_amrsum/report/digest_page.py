@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.resources import files
 
-from spacy_amrsum.report.outline import Cited, Outline, Reference, omissions, one_line, overview
+from spacy_amrsum.report.outline import Cited, Outline, Reference, closing, one_line, overview
 from spacy_amrsum.report.safety import HEAD, web_link
 from spacy_amrsum.report.stories import Briefing
 
@@ -25,7 +25,7 @@ def page(briefing: Briefing) -> str:
 <body><header><h1 dir="auto">{title}</h1><p>{escape(overview(briefing))}</p></header>
 {contents}
 <main>{"".join(stories)}</main>
-<footer><p>{omissions(briefing)}</p></footer></body></html>
+<footer><p>{escape(closing(briefing))}</p></footer></body></html>
 """
 
 

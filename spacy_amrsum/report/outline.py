@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from spacy_amrsum.amr.numbers import is_cardinal
 from spacy_amrsum.report.stories import Briefing, Story, StorySource
-from spacy_amrsum.summary.types import Citation, Disagreement
+from spacy_amrsum.summary.types import CHECK_CAVEAT, Citation, Disagreement
 
 # By judgment: a story should fit on a phone's screen.
 _MOST_DISAGREEMENTS = 3
@@ -49,7 +50,8 @@ class Outline:
         # A story with no title may be headed by its opening sentence, which need not be read twice.
         if self.sentences and self.sentences[0].text.removesuffix(".") == self.headline.text:
             self.headline = self.sentences.pop(0)._replace(text=self.headline.text)
-        self.differences = [self._difference(own) for own in story.disagreements[:_MOST_DISAGREEMENTS]]
+        shown = [own for own in story.disagreements if _can_be_followed(own, story.summary.text)]
+        self.differences = [self._difference(own) for own in shown[:_MOST_DISAGREEMENTS]]
 
         listed = max(len(self._numbers), _LISTED_SOURCES)
         for place in range(len(story.sources)):
@@ -79,8 +81,8 @@ class Outline:
         """A label, and the pieces of a line such as "people killed: now 11 [2]; earlier four [1]"."""
         values: dict[str, Citation] = {}
         for own in disagreement.values:
-            values.setdefault(one_line(own.value), own.citation)
-        latest = one_line(disagreement.latest or "")
+            values.setdefault(_in_mid_sentence(own.value), own.citation)
+        latest = _in_mid_sentence(disagreement.latest or "")
         if latest in values:
             order = [latest, *(value for value in values if value != latest)]
             joints = ["now ", "; earlier ", *[", then "] * len(order)]
@@ -91,6 +93,19 @@ class Outline:
             Cited(joint + value, self._cite([values[value]])) for joint, value in zip(joints, order, strict=False)
         ]
         return "Changed" if disagreement.kind == "update" else "Sources differ", pieces
+
+
+def _can_be_followed(disagreement: Disagreement, summary: str) -> bool:
+    """One that is known only by a clause with a gap, as "a city of … people" is, needs the summary for its context."""
+    values = (re.escape(own.value) for own in disagreement.values)
+    return "…" not in disagreement.about or any(re.search(rf"(?i)(?<!\w){own}(?!\w)", summary) for own in values)
+
+
+def _in_mid_sentence(value: str) -> str:
+    """A figure that opened its source's sentence loses its capital."""
+    return re.sub(
+        "^[A-Z][a-z]+", lambda word: word[0].lower() if is_cardinal(word[0].lower()) else word[0], one_line(value)
+    )
 
 
 def _reference(number: int, source: StorySource) -> Reference:
@@ -132,7 +147,15 @@ def overview(briefing: Briefing) -> str:
     return " · ".join(filter(None, [period(sources), read]))
 
 
-def omissions(briefing: Briefing) -> str:
+def closing(briefing: Briefing) -> str:
+    """What was left out, and who wrote the rest if it is not in the sources' words."""
+    if briefing.writer is None or not briefing.stories:
+        return _omissions(briefing)
+    written = f"The chat model {one_line(briefing.writer)} wrote the summaries, which were checked against the sources"
+    return f"{_omissions(briefing)} {written}: {CHECK_CAVEAT}."
+
+
+def _omissions(briefing: Briefing) -> str:
     articles, stories, nothing_new, off_subject = briefing.left_out
     if not articles:
         return "No article or story was left out."

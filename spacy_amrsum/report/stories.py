@@ -73,3 +73,5 @@ class Briefing:
     left_out: LeftOut
     query: str | None
     lang: str
+    writer: str | None = None
+    """The chat model that wrote the summaries, if one did."""

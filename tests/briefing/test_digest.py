@@ -44,6 +44,15 @@ def test_the_top_stories(top_three):
     assert all(0 < len(story.summary.text.split()) <= 60 for story in top_three.stories)
 
 
+def test_a_story_has_its_disagreements(top_three):
+    assert "- **Changed:** people injured: now nine [" in top_three.to_markdown()
+    assert {own.value for own in top_three.stories[2].disagreements[0].values} == {"400", "250"}
+
+
+def test_a_reprint_of_what_was_seen_is_nothing_new(feed):
+    assert digest(feed[1], seen=feed[0]).left_out == (1, 1, 1, 0)
+
+
 def test_the_json_form(top_three, feed):
     texts = {article["id"]: article["text"] for article in feed}
     for story in json.loads(json.dumps(top_three.to_dict()))["stories"]:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 from html.parser import HTMLParser
 
@@ -75,12 +76,25 @@ def test_disagreements_cite_each_value():
     def values(*own):
         return [CitedValue(value, citation(place)) for place, value in enumerate(own)]
 
-    update = Disagreement("people injured", "update", values("four", "six", "nine"), "nine")
+    update = Disagreement("people injured", "update", values("four", "six", "Nine"), "Nine")
     dispute = Disagreement("workers on strike", "dispute", values("400", "250"))
     text = str(one_story("News", [source("a"), source("b"), source("c")], [update, dispute]))
     assert "- **Changed:** people injured: now nine [2]; earlier four [1], then six [3]\n" in text
     assert "- **Sources differ:** workers on strike: 400 [1] or 250 [3]\n" in text
     assert "\n2. [c](" in text
+
+
+def test_a_disagreement_that_has_no_name_is_shown_only_beside_its_figure():
+    values = [CitedValue(value, citation(0)) for value in ("nine", "three")]
+    unnamed = [Disagreement("a town of … thousand", "dispute", values)]
+    assert "Sources differ" in str(one_story("Nine thousand live there", [source()], unnamed))
+    assert "Sources differ" not in str(one_story("Nineteen fled", [source()], unnamed))
+
+
+def test_the_reader_is_told_of_a_chat_model():
+    made = one_story("News", [source()])
+    assert "chat model" not in str(made)
+    assert all("The chat model <b>small wrote" in page.text for page in pages(replace(made, writer="<b>small")))
 
 
 def test_every_source_is_linked_however_many():
