@@ -55,8 +55,9 @@ def _cited(own: Cited, name: str) -> str:
 
 def _references(references: Sequence[Reference], name: str) -> str:
     items = (
-        f'<li id="{name}-{own.number}">{web_link(f"<bdi>{escape(own.name)}</bdi>", own.url)} '
-        f"<span>{escape(own.details)}</span></li>"
+        f'<li id="{name}-{own.number}">{web_link(f"<bdi>{escape(own.name)}</bdi>", own.url)}'
+        + f"&nbsp;· <span>{escape(own.details)}</span>" * bool(own.details)
+        + "</li>"
         for own in references
     )
     return f'<ol class="sources" start="{references[0].number}">{"".join(items)}</ol>'
