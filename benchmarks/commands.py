@@ -1,18 +1,16 @@
-"""Wall time and peak memory of whole commands: start-up, large topics, batches and grouping.
+"""Wall time and peak memory of whole commands: start-up, large topics and batches.
 
-python benchmarks/commands.py start|scale|workers|stream|group TOPICS.jsonl
+python benchmarks/commands.py start|scale|workers|stream TOPICS.jsonl
 
 Run it in a plain install. With torch installed, spaCy itself takes seconds to start.
 """
 
 import json
 import os
-import random
 import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -107,18 +105,6 @@ def stream(corpus: Path, method: str = "extractive"):
         )
         command = ["batch", lines("many.jsonl", rows), "-o", FOLDER / f"{count}.jsonl", "--method", method]
         show(f"{count:,} topics", *measure(*AMRSUM, *command))
-
-
-@app.command()
-def group(corpus: Path, articles: int = 0):
-    """Pairwise F1 on the shuffled sources, or on the first --articles of them."""
-    feed = [source | {"story": n} for n, topic in enumerate(topics_in(corpus)) for source in topic["sources"]]
-    feed = feed[: articles or None]
-    random.Random(0).shuffle(feed)
-    cost = measure(*AMRSUM, "group", lines("feed.jsonl", feed), "-o", FOLDER / "topics.jsonl")
-    pairs = [(t["id"], source["story"]) for t in topics_in(FOLDER / "topics.jsonl") for source in t["sources"]]
-    both, found, true = (sum(n * (n - 1) for n in Counter(own).values()) for own in (pairs, *zip(*pairs, strict=True)))
-    show(f"{len(feed):,} articles", *cost, f", pairwise F1 {2 * both / (found + true):.3f}")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ def test_examples_run(code, capsys, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([\w./-]+)", page.read_text("utf-8"))
+    targets = re.findall(r"\]\((?!https://)([\w./-]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
@@ -28,3 +28,10 @@ def test_the_readmes_output_is_real(monkeypatch, capsys):
     readme = (ROOT / "README.md").read_text("utf-8")
     cli.app(re.search(r"amrsum (summarize .*--cite)", readme)[1].split(), standalone_mode=False)
     assert capsys.readouterr().out.split() == re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1].split()
+
+
+def test_the_readmes_digest_is_real(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    readme = (ROOT / "README.md").read_text("utf-8")
+    cli.app(re.search(r"amrsum (digest .*)", readme)[1].split(), standalone_mode=False)
+    assert capsys.readouterr().out.split() == re.search(r"```markdown\n(.*?)```", readme, re.DOTALL)[1].split()
