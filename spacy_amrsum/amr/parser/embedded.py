@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 
 LEXICON = "lexicon.json.gz"
 FILES = (LEXICON, "network.onnx", "roles.onnx", "trainable.safetensors")
-_BATCH_WORDS = 600
+_BATCH_WORDS = 250
+"""Padding costs as much as words do. On the sentences of one topic, this was a tenth quicker than 100 or 600."""
 _WINDOW = 150
 """Longer sentences are parsed in parts, since the cost of pairs grows with the square of the length."""
 
@@ -27,6 +29,7 @@ class _Runtime:
     def __init__(self, files: dict[str, bytes]) -> None:
         import onnxruntime
 
+        self.files = files
         options = onnxruntime.SessionOptions()
         # Batches are small, so threads gain little, and a process with a thread pool cannot fork.
         options.intra_op_num_threads = 1
@@ -45,6 +48,18 @@ class _Runtime:
         rows[np.arange(rows.shape[1]) < lengths[:, None]] = flat.reshape(-1, labels.ROW)
         outputs = self.network.run(None, {"rows": rows, "lengths": lengths})
         return self.decoder(sentences, entries, Prediction(*outputs))
+
+
+_IN_USE: WeakValueDictionary[bytes, _Runtime] = WeakValueDictionary()
+"""By their lexicon's file, which is far quicker to hash than the network's."""
+
+
+def _runtime_for(files: dict[str, bytes]) -> _Runtime:
+    """Parsers with the same weights share a runtime, since each takes a while to load and much memory."""
+    runtime = _IN_USE.get(files[LEXICON])
+    if runtime is None or runtime.files != files:
+        runtime = _IN_USE[files[LEXICON]] = _Runtime(files)
+    return runtime
 
 
 class EmbeddedParser:
@@ -78,7 +93,8 @@ class EmbeddedParser:
     def _ready(self) -> _Runtime:
         files = self.to_files()
         if self._runtime is None:
-            self._runtime = _Runtime(files)
+            self._runtime = _runtime_for(files)
+            self._files = self._runtime.files  # one copy in memory
         return self._runtime
 
     def from_files(self, files: dict[str, bytes]) -> None:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from spacy_amrsum.amr.parser.lexicon import Lexicon
 from spacy_amrsum.amr.places import look_up
 from spacy_amrsum.metrics.smatch import smatch_f
+from spacy_amrsum.pipeline.reader import load_parser
 from spacy_amrsum.pipeline.stage import SHIPPED
 from spacy_amrsum.text.sources import as_one_sentence
 
@@ -125,3 +126,10 @@ def test_a_quarter_is_a_date(parser, text):
     assert (":quarter", "2") in [triple[1:] for triple in graph.triples] and "ordinal-entity" not in penman.encode(
         graph
     )
+
+
+def test_parsers_share_a_runtime_only_if_their_weights_are_the_same():
+    one, twin, other = load_parser("default"), load_parser("default"), load_parser("default")
+    other.from_files(one.to_files() | {"trainable.safetensors": b""})
+    assert one.lexicon is twin.lexicon
+    assert other.lexicon is not one.lexicon
