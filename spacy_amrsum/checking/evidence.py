@@ -14,9 +14,13 @@ from spacy_amrsum.checking.index import ROUNDED
 from spacy_amrsum.facts.mentions import Mention, mentions_of
 from spacy_amrsum.salience.phrases import Floats, Ints
 
-# By judgment, from reading the citations of half of the topics of `tac2010-claims`.
-_LEAST_RATING = 0.3
+# Set just beyond the least supported true claims in the development half of `tac2010-claims`.
+_LEAST_RATING = 0.4
 """Under this mean of the share and the cosine, a sentence is no evidence."""
+_UNLIKE, _MOST_NEW = 0.4, 0.4
+"""A claim has no evidence if more than this share of it is terms whose likeness to every source word is under that."""
+
+# By judgment.
 _LEAST_GAIN = 0.15
 """A further sentence is cited if it adds this share of the claim's terms, or one of its names or values."""
 _MOST_CITED = 3
@@ -24,7 +28,8 @@ _CITED_ALREADY = 0.1
 """One sentence that tells two claims is better evidence than two that each tell one a little better."""
 _STATING = 0.6
 """The share of a claim's terms from which a sentence states it, as in `facts/echoes.py`."""
-_KEPT_LIKENESS = 0.5
+_SHARED_LIKENESS = 0.5
+"""From this likeness, a source is taken to have a term."""
 
 
 class Evidence(NamedTuple):
@@ -47,7 +52,7 @@ def find_evidence(aligned: Alignment) -> Evidence:
     for claim in claims:
         rows = np.flatnonzero(np.isin(terms.heads, [*claim.words, *claim.borrowed]))
         ratings = _ratings(aligned, claim, rows)
-        if not ratings:
+        if not ratings or _is_largely_new(aligned, rows):
             baseless += claim.words
             continue
         chosen = _chosen(
@@ -60,8 +65,13 @@ def find_evidence(aligned: Alignment) -> Evidence:
     return Evidence(kept, stating, claims[0].words if claims else (), baseless)
 
 
+def _is_largely_new(aligned: Alignment, rows: Ints) -> bool:
+    """An invented claim can share its subject with a source, and be rated well for that alone."""
+    return bool(_shares(aligned, rows) @ (aligned.cover[rows].max(1) < _UNLIKE) > _MOST_NEW)
+
+
 def _shares(aligned: Alignment, rows: Ints) -> Floats:
-    shares: Floats = aligned.weights[rows] / aligned.weights[rows].sum()
+    shares: Floats = aligned.surprise[rows] / aligned.surprise[rows].sum()
     return shares
 
 
@@ -99,7 +109,7 @@ def _stating(aligned: Alignment, rows: Ints) -> list[int]:
 
 
 def _kept(aligned: Alignment, index: int) -> list[int]:
-    columns = np.flatnonzero((aligned.sentences == index) & (aligned.likeness.max(0) >= _KEPT_LIKENESS))
+    columns = np.flatnonzero((aligned.sentences == index) & (aligned.likeness.max(0) >= _SHARED_LIKENESS))
     return [
         word for column in columns for word in range(aligned.places[column][1].start, aligned.places[column][1].end)
     ]

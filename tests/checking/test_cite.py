@@ -29,6 +29,7 @@ FALSE = {
     "The flood did not destroy the Weaver Street bridge.": "not destroy",
     "The Dunmere Water Board accused residents of ignoring the warning.": "Board",
     "The Dunmere Water Board said tap water is unsafe.": "unsafe",
+    "The army sent helicopters to Dunmere.": "army sent helicopters",
     "Rescue crews used boats, and looters robbed a jewellery shop.": "looters robbed a jewellery shop",
 }
 
