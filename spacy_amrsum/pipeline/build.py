@@ -74,6 +74,10 @@ def _config(recipe: Recipe) -> dict[str, Any]:
 
 
 def blank(lang: str) -> Language:
+    if lang == "en":
+        from spacy_amrsum.text.english import QuickEnglish
+
+        return QuickEnglish()
     # We segment Vietnamese words ourselves, many times faster than pyvi does.
     config = {"nlp": {"tokenizer": {"use_pyvi": False}}} if lang == "vi" else {}
     try:
@@ -97,7 +101,7 @@ def parse_lines(
     if amrlib_parser:
         spacy.prefer_gpu()
         config["parser"] = function("AmrlibParser", directory=amrlib_parser)
-    nlp = spacy.blank("en")
+    nlp = blank("en")
     nlp.add_pipe("amr_annotator", config=config)
     for doc in nlp.pipe(as_one_sentence(nlp.tokenizer(line)) for line in lines):
         if (graph := doc[:]._.amr) is not None:
