@@ -14,6 +14,7 @@ True
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 from unicodedata import normalize
 from zlib import crc32
@@ -43,8 +44,8 @@ _STEMMED_LANGUAGES = frozenset("ar ca da de el en es eu fi fr ga hi hu hy id it 
 
 def stems(lang: str, words: Iterable[str]) -> list[str]:
     """Each word's stem, or "" for punctuation."""
-    matches = [_TERM.search(word.lower()) for word in words]
-    terms = [match[0] if match else "" for match in matches]
+    lowered = map(str.lower, words)
+    terms = [word if word.isalnum() else match[0] if (match := _TERM.search(word)) else "" for word in lowered]
     if lang not in _STEMMED_LANGUAGES:
         return terms
     stemmed: list[str] = Stemmer.Stemmer(lang, 0).stemWords(terms)
@@ -76,6 +77,11 @@ def pair_keys(first: Ints, second: Ints) -> Ints:
     return first << _WORD_KEY_BITS | second
 
 
+def distinct(values: Ints) -> Ints:
+    """`np.unique`, by sorting. From numpy 2.3 on it hashes unless asked for more, which takes ten times as long."""
+    return np.unique(values, return_counts=True)[0]
+
+
 class Occurrences(NamedTuple):
     """One entry each time that a phrase occurs."""
 
@@ -103,9 +109,9 @@ class Phrases:
         self.offsets = np.concatenate([[0], self.lengths.cumsum()])
 
         # A type is a distinct spelling. Each is stemmed once, however many tokens have it.
-        types: dict[str, int] = {}
-        texts = (text for sentence in topic.sentences for text in whole_words(topic.lang, sentence.words.texts))
-        token_types = np.array([types.setdefault(text, len(types)) for text in texts], dtype=np.int64)
+        texts = list(chain.from_iterable(whole_words(topic.lang, own.words.texts) for own in topic.sentences))
+        types = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+        token_types = np.fromiter(map(types.__getitem__, texts), dtype=np.int64, count=len(texts))
         type_stems = stems(topic.lang, types)
 
         # From here on, arrays have an entry for each token that is not punctuation.
@@ -167,7 +173,7 @@ class Phrases:
     @cached_property
     def in_sentences(self) -> tuple[Ints, Ints]:
         """Each distinct pair of a sentence and a phrase in it, sorted by sentence."""
-        pairs = np.unique(self.occurrences.sentences * len(self) + self.occurrences.phrases)
+        pairs = distinct(self.occurrences.sentences * len(self) + self.occurrences.phrases)
         return pairs // max(len(self), 1), pairs % max(len(self), 1)
 
     def shares(self, texts: Sequence[str]) -> Floats:

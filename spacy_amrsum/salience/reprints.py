@@ -8,7 +8,7 @@ picks. Unrelated pairs cancel out, and the dot product of two sketches estimates
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
+from spacy_amrsum.salience.phrases import Floats, Ints, Phrases, distinct
 
 # All by judgment.
 _SKETCH_CELLS = 2048
@@ -32,8 +32,8 @@ def reprints(phrases: Phrases, sentence_sources: Ints) -> NDArray[np.bool_]:
     count = len(phrases.topic.sources)
     sentences, found = phrases.in_sentences
     is_pair = found >= phrases.singles
-    distinct = np.unique(sentence_sources[sentences[is_pair]] * len(phrases) + found[is_pair])
-    sources, pairs = np.divmod(distinct, len(phrases))
+    uses = distinct(sentence_sources[sentences[is_pair]] * len(phrases) + found[is_pair])
+    sources, pairs = np.divmod(uses, len(phrases))
     return near_copies(sources, phrases.keys[pairs], count)
 
 

@@ -3,6 +3,7 @@
 Unclarity runs from 0 to 1. It is the share of its weight that a sentence loses for being hard to follow.
 """
 
+import re
 from collections.abc import Iterable
 
 from spacy_amrsum.text.scripts import is_unspaced
@@ -15,12 +16,13 @@ UNSAFE = 1.0
 """Such a sentence may mislead, as a quotation without its speaker does. Only `ratio=1.0` keeps it."""
 _NO_CAPITAL = 0.3
 _BRACKETS = {"(": ")", "[": "]"}
+_PAIRED_MARK = re.compile(f"[{re.escape(''.join([*DOUBLE_QUOTES, *_BRACKETS, *_BRACKETS.values()]))}]")
 
 
 def is_balanced(texts: Iterable[str]) -> bool:
-    joined = "".join(texts)
-    quotes = sum(map(joined.count, DOUBLE_QUOTES))
-    return quotes % 2 == 0 and all(joined.count(a) == joined.count(b) for a, b in _BRACKETS.items())
+    marks = _PAIRED_MARK.findall("".join(texts))
+    quotes = sum(mark in DOUBLE_QUOTES for mark in marks)
+    return not marks or (quotes % 2 == 0 and all(marks.count(a) == marks.count(b) for a, b in _BRACKETS.items()))
 
 
 def unclarity_of_marks(topic: Topic, index: int) -> float:

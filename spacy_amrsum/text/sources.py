@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from spacy.attrs import IDX, IS_SPACE, SENT_START
+from spacy.attrs import IDX, IS_SPACE, ORTH, SENT_START
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span
@@ -28,6 +29,8 @@ _PART = re.compile(r"(?s).{1,10000}(?:\Z|(?<=[\n。]))|.{1,10000}")
 _LONGEST_RUN = 300
 _LONG_RUN = re.compile(r"(\S{50})")
 _SEPARATOR = "\n\n"
+_JUST_READ: WeakKeyDictionary[Doc, tuple[bytes, list[Words]]] = WeakKeyDictionary()
+"""The words of the Doc whose sentences were found last, with its tokens. Its first stage need not read them again."""
 
 
 class Source(NamedTuple):
@@ -61,8 +64,9 @@ def join_sources(
     if query is not None and not isinstance(query, str):
         raise AmrsumError(f"query must be a string, not {type(query).__name__}")
     bodies, described = describe_sources(sources)
+    text = _SEPARATOR.join(map(str, bodies))
     if all(isinstance(body, str) and _is_ordinary(nlp, body) for body in bodies):
-        doc = nlp.tokenizer(_SEPARATOR.join(map(str, bodies)))
+        doc = nlp.tokenizer(text)
     else:
         parts = [part for body in bodies for part in (Doc(nlp.vocab, [_SEPARATOR], [False]), _as_doc(nlp, body))]
         doc = Doc.from_docs(parts[1:], ensure_whitespace=False, exclude=["tensor", "user_data"])  # type: ignore[call-arg]
@@ -70,7 +74,7 @@ def join_sources(
     _mark_sources(doc, described)
     # A DocBin drops `user_data` unless it is told not to, but it keeps a span group's attributes.
     doc.spans["sources"].attrs[KEY] = to_json([described, presets])
-    _set_boundaries(doc, _find_sentences(doc, described, presets))
+    _set_boundaries(doc, _find_sentences(doc, text, described, presets))
     store(doc, query=query, requested_budget=budget.given() or None, seen=_plain_seen(nlp, seen))
     return doc
 
@@ -120,7 +124,7 @@ def ensure_topic(doc: Doc) -> None:
     if "sources" not in stored(doc):
         _check_size(text_length(doc))
         sources, presets = _marked_sources(doc) or ([Source(0, 0, text_length(doc), None, {})], [False])
-        first_tokens = _find_sentences(doc, sources, presets)
+        first_tokens = _find_sentences(doc, text_of(doc), sources, presets)
         if not doc.has_annotation("SENT_START"):
             _set_boundaries(doc, first_tokens)
     if "sources" not in doc.spans:
@@ -180,7 +184,16 @@ def token_ranges(doc: Doc, offsets: Sequence[tuple[int, int]]) -> list[tuple[int
 
 
 def words_of_sources(doc: Doc, sources: Sequence[Source]) -> list[Words]:
+    """`sources` are all of the Doc's."""
+    tokens, words = _JUST_READ.pop(doc, (None, []))
+    if tokens == _tokens_of(doc):
+        return words
     return read_words(doc, token_ranges(doc, [(source.start, source.end) for source in sources]))
+
+
+def _tokens_of(doc: Doc) -> bytes:
+    """They show whether the Doc has been retokenized."""
+    return doc.to_array(ORTH).tobytes()
 
 
 def _check_size(characters: int) -> None:
@@ -245,17 +258,19 @@ def _as_doc(nlp: Language, body: str | Doc) -> Doc:
     return Doc(nlp.vocab).from_bytes(body.to_bytes(exclude=["tensor", "user_data"]))
 
 
-def _find_sentences(doc: Doc, sources: Sequence[Source], presets: Sequence[bool]) -> list[int]:
+def _find_sentences(doc: Doc, text: str, sources: Sequence[Source], presets: Sequence[bool]) -> list[int]:
     """Store the sources and their candidate sentences. Returns the first token of every sentence."""
     ranges = token_ranges(doc, [(source.start, source.end) for source in sources])
-    text, marks = text_of(doc), doc.to_array(SENT_START)
+    marks, all_words = doc.to_array(SENT_START), read_words(doc, ranges)
     rows, first_tokens = [], []
-    for index, (source, (first, last), words) in enumerate(zip(sources, ranges, read_words(doc, ranges), strict=True)):
+    for index, (source, (first, last), words) in enumerate(zip(sources, ranges, all_words, strict=True)):
         preset = [first, *(first + np.flatnonzero(marks[first:last] == 1)).tolist()] if presets[index] else []
         sentences, starts = split_source(words, text[source.start : source.end], source.start, index, preset)
         first_tokens += preset or [first] * bool(starts) + starts[1:]
         rows += [[index, s.words.starts[0], s.words.ends[-1], s.opens_paragraph, s.quoted] for s in sentences]
     store(doc, sources=[list(source) for source in sources], sentences=rows)
+    _JUST_READ.clear()
+    _JUST_READ[doc] = _tokens_of(doc), all_words
     return first_tokens
 
 

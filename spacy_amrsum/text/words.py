@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import compress
 from typing import Any
 
-from spacy.attrs import IDX, ORTH, SPACY
+from spacy.attrs import IDX, LENGTH, ORTH, SPACY
 from spacy.tokens import Doc
 
 from spacy_amrsum.text.abbreviations import ABBREVIATIONS, TITLES
@@ -34,8 +34,8 @@ _TWO_SENTENCES = re.compile(r"""(?:(.*[a-z\d%)])([.!?])(["”]?)|(--|["”]))([A
 _AFTER_CAPITALS = re.compile(r"(?:((?:[A-Z]\.){2,})|([A-Z]{2,})(\.))([A-Z][a-z]+)")
 
 
-_Entry = tuple[tuple[str, int], int, int]
-"""A cleaned text with its raw length, its offset, and its token."""
+_Columns = Sequence[Sequence[Any]]
+"""The cleaned texts, starts, ends and tokens of words that are yet to be assembled. A text may be empty."""
 
 
 @dataclass(slots=True)
@@ -97,20 +97,23 @@ def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
         return _read_units(doc, ranges)
     # One short range of a long Doc should not cost as much as the whole Doc.
     begin, finish = ranges[0] if len(ranges) == 1 and 20 * (ranges[0][1] - ranges[0][0]) < len(doc) else (0, len(doc))
-    table = _columns(doc if finish - begin == len(doc) else doc[begin:finish], [ORTH, IDX])
+    table = _columns(doc if finish - begin == len(doc) else doc[begin:finish], [ORTH, IDX, LENGTH])
+    table[:, 2] += table[:, 1]
     strings, keeps_marks = doc.vocab.strings, _keeps_marks(doc)
-    forms: dict[int, tuple[str, int]] = {}
+    cleaned: dict[int, str] = {}
     glued: dict[int, list[str]] = {}
     result = []
     for first, last in ranges:
-        orths, offsets = table[first - begin : last - begin].T.tolist()
-        for orth in set(orths).difference(forms):
+        orths, starts, ends = table[first - begin : last - begin].T.tolist()
+        for orth in set(orths).difference(cleaned):
             raw = strings[orth]
-            forms[orth] = (_clean(raw), len(raw))
-            if len(raw) > 1 and not raw.isalpha() and (parts := _parts(raw, keeps_marks)):
+            cleaned[orth], parts = (raw, []) if raw.isascii() and raw.isalpha() else _read(raw, keeps_marks)
+            if parts:
                 glued[orth] = parts
-        entries: Iterable[_Entry] = zip([forms[orth] for orth in orths], offsets, range(first, last), strict=True)
-        result.append(_assemble(_parted(entries, orths, glued) if glued else entries, keeps_marks))
+        columns: _Columns = [cleaned[orth] for orth in orths], starts, ends, range(first, last)
+        if glued and not glued.keys().isdisjoint(orths):
+            columns = list(zip(*_parted(columns, orths, glued), strict=True))
+        result.append(_assemble(columns, keeps_marks))
     return result
 
 
@@ -118,6 +121,11 @@ def _keeps_marks(doc: Doc) -> bool:
     """Doc data of format 1 numbers a sentence's words with its footnote marks, and the stop of "et al.", among them."""
     data = doc.user_data.get(KEY, {})
     return bool(data.get("format") == 1 or data.get("keeps_marks"))
+
+
+@lru_cache(maxsize=50_000)
+def _read(token: str, keeps_marks: bool) -> tuple[str, list[str]]:
+    return _clean(token), _parts(token, keeps_marks) if len(token) > 1 and not token.isalpha() else []
 
 
 def _parts(token: str, keeps_marks: bool) -> list[str]:
@@ -132,26 +140,25 @@ def _parts(token: str, keeps_marks: bool) -> list[str]:
     return parts_around_mark(token)
 
 
-def _parted(entries: Iterable[_Entry], orths: list[int], glued: dict[int, list[str]]) -> Iterator[_Entry]:
-    for (form, start, token), orth in zip(entries, orths, strict=True):
-        for part in [(_clean(text), len(text)) for text in glued[orth]] if orth in glued else [form]:
-            yield part, start, token
-            start += part[1]
+def _parted(columns: _Columns, orths: list[int], glued: dict[int, list[str]]) -> Iterator[tuple[str, int, int, int]]:
+    for orth, text, start, end, token in zip(orths, *columns, strict=True):
+        if orth not in glued:
+            yield text, start, end, token
+        for part in glued.get(orth, ()):
+            yield _clean(part), start, start + len(part), token
+            start += len(part)
 
 
 def _read_units(doc: Doc, ranges: list[tuple[int, int]]) -> list[Words]:
     text = text_of(doc)
     offsets = [*_columns(doc, [IDX])[:, 0].tolist(), len(text)]
-    return [
-        _assemble(
-            (
-                ((_clean(unit[0]), len(unit[0])), unit.start(), bisect_right(offsets, unit.start()) - 1)
-                for unit in UNIT.finditer(text, offsets[first], offsets[last])
-            ),
-            _keeps_marks(doc),
-        )
-        for first, last in ranges
-    ]
+    result = []
+    for first, last in ranges:
+        units = list(UNIT.finditer(text, offsets[first], offsets[last]))
+        starts, ends = [unit.start() for unit in units], [unit.end() for unit in units]
+        tokens = [bisect_right(offsets, start) - 1 for start in starts]
+        result.append(_assemble(([_clean(unit[0]) for unit in units], starts, ends, tokens), _keeps_marks(doc)))
+    return result
 
 
 @lru_cache(maxsize=50_000)
@@ -160,44 +167,34 @@ def _clean(token: str) -> str:
     return _WIRE.get(visible) or unicodedata.normalize("NFC", visible)
 
 
-def _assemble(entries: Iterable[_Entry], keeps_marks: bool) -> Words:
-    texts: list[str] = []
-    spaces: list[bool] = []
-    starts: list[int] = []
-    ends: list[int] = []
-    tokens: list[int] = []
-    previous, end = "", -1
-    for (text, length), start, token in entries:
-        if not text:
-            continue
-        touches = start == end
-        end = start + length
-        if touches and text == "." and previous in ABBREVIATIONS and not (keeps_marks and previous == "al"):
-            previous = texts[-1] = previous + "."
-            ends[-1] = end
-        elif touches and (previous, text) == ('"', "'") and len(texts) > 1 and not spaces[-1]:
+def _assemble(columns: _Columns, keeps_marks: bool) -> Words:
+    texts, starts, ends, tokens = _only(columns[0], *columns)
+    if not texts:
+        return Words([], [], [], [], [])
+    follows_space = [True] + [
+        end != start and text not in _NO_SPACE_BEFORE and previous not in _NO_SPACE_AFTER
+        for previous, text, end, start in zip(texts, texts[1:], ends, starts[1:], strict=False)
+    ]
+    # A stop or an apostrophe may make one word with what it touches. It then stands for both.
+    for index in [i for i, text in enumerate(texts) if text in (".", "'") and i and starts[i] == ends[i - 1]]:
+        previous, text = texts[index - 1], texts[index]
+        is_abbreviation = text == "." and previous in ABBREVIATIONS and not (keeps_marks and previous == "al")
+        if is_abbreviation or text == previous == "'":
+            texts[index - 1 : index + 1] = "", previous + "." if is_abbreviation else '"'
+            for column in (starts, tokens, follows_space):
+                column[index] = column[index - 1]
+        elif (previous, text) == ('"', "'") and not follows_space[index - 1]:
             # Three apostrophes close an inner quotation first.
-            texts[-1:] = ["'", '"']
-            spaces.append(False)
-            starts.append(start)
-            ends.append(end)
-            tokens.append(token)
-        elif touches and text == previous == "'":
-            previous = texts[-1] = '"'
-            ends[-1] = end
-        else:
-            if previous:
-                glued = touches or text in _NO_SPACE_BEFORE or previous in _NO_SPACE_AFTER
-                spaces.append(not glued)
-            texts.append(text)
-            starts.append(start)
-            ends.append(end)
-            tokens.append(token)
-            previous = text
-    if texts:
-        spaces.append(True)
-    words = Words(texts, spaces, starts, ends, tokens)
+            texts[index - 1 : index + 1] = "'", '"'
+    if "" in texts:
+        texts, starts, ends, tokens, follows_space = _only(texts, texts, starts, ends, tokens, follows_space)
+    words = Words(texts, [*follows_space[1:], True], starts, ends, tokens)
     return words if keeps_marks or MARK_ENDS.isdisjoint(texts) else _without_footnote_marks(words)
+
+
+def _only(kept: Sequence[object], *columns: Sequence[Any]) -> list[list[Any]]:
+    """Each column without the entries for which `kept` is false or empty."""
+    return [list(compress(column, kept)) for column in columns]
 
 
 def _without_footnote_marks(words: Words) -> Words:
@@ -207,8 +204,7 @@ def _without_footnote_marks(words: Words) -> Words:
         # The words on both sides must not run together, in a script that has spaces.
         is_before_word = any(text.isascii() and text.isalnum() for text in words.texts[end : end + 1])
         words.spaces[start - 1] = words.spaces[end - 1] or is_before_word
-    columns: list[Any] = [words.texts, words.spaces, words.starts, words.ends, words.tokens]
-    return Words(*(list(compress(column, kept)) for column in columns))
+    return Words(*_only(kept, words.texts, words.spaces, words.starts, words.ends, words.tokens))
 
 
 def quotations(words: Words) -> list[tuple[int, int]]:
@@ -216,6 +212,8 @@ def quotations(words: Words) -> list[tuple[int, int]]:
 
     A quotation that opened before these words starts at -1. One that never closes ends past them.
     """
+    if DOUBLE_QUOTES.isdisjoint(words.texts):
+        return []
     found = []
     opened: int | None = None
     for index in [i for i, text in enumerate(words.texts) if text in DOUBLE_QUOTES]:

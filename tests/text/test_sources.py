@@ -85,3 +85,10 @@ def test_candidates_lie_in_their_sources(blank, texts):
     for sentence in topic.sentences:
         source = topic.sources[sentence.source]
         assert source.start <= sentence.words.starts[0] < sentence.words.ends[-1] <= source.end
+
+
+def test_words_are_read_anew_from_a_doc_that_was_retokenized_after_joining(blank):
+    doc = join_sources(blank, ["New York was flooded."])
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    assert Topic.of(doc).sentences[0].words.texts == ["New York", "was", "flooded", "."]
