@@ -52,15 +52,15 @@ class AmrAnnotator(TrainableStage):
                 yield from self._processed(batch)
 
     def infer(self, states: Sequence[State]) -> list[Parses]:
-        """For each Doc, the parses that it lacks."""
+        """For each Doc, the parses that it lacks. For a topic, those of its pool and of the sentences that may state
+        the same facts: in one call they need less padding, and a reprinted sentence is parsed once.
+        """
         return self._predict(
-            [(s, self._unparsed(s, s.pool) if s.has(CLUSTERER) else _sentences(s.doc)) for s in states]
+            [(s, self._unparsed(s, [*s.pool, *_echoes(s)]) if s.has(CLUSTERER) else _sentences(s.doc)) for s in states]
         )
 
     def record(self, states: Sequence[State], predictions: Iterable[Parses]) -> None:
-        """The parses show which other sentences explain their names and pronouns. Those are parsed here, and so are
-        the sentences that may state the same facts.
-        """
+        """The parses show which other sentences explain their names and pronouns. Those are parsed here."""
         for state, parses in zip(states, predictions, strict=True):
             # Another annotator's graphs are not this one's.
             for key in [key for key, parse in stored_parses(state.doc) if parse.parser != self.signature]:
@@ -69,7 +69,7 @@ class AmrAnnotator(TrainableStage):
         topics = [state for state in states if state.has(CLUSTERER)]
         for state in topics:
             explaining = context_needed(state.topic, state.parsed(state.pool), hints_of(state.doc))
-            state.context = sorted({*explaining, *likely_echoes(state.phrases, state.pool, state.sentence_scores)})
+            state.context = sorted({*explaining, *_echoes(state)})
         self._parse([(state, self._unparsed(state, state.context)) for state in topics])
         self._report(states)
 
@@ -158,6 +158,10 @@ def count_stand_ins(doc: Doc) -> tuple[int, int]:
     """How many of a Doc's parses stand in for amrlib's, and how many it has."""
     flags = [parse.is_stand_in for _, parse in stored_parses(doc)]
     return sum(flags), len(flags)
+
+
+def _echoes(state: State) -> list[int]:
+    return likely_echoes(state.phrases, state.pool, state.sentence_scores)
 
 
 def _sentences(doc: Doc) -> list[Words]:

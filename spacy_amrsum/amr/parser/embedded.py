@@ -1,7 +1,7 @@
 """The embedded parser: batches sentences through ONNX Runtime, and decodes its scores."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
@@ -74,17 +74,16 @@ class EmbeddedParser:
 
     def __call__(self, sentences: Sequence[Tokens]) -> list[Parse]:
         parts = [list(_windows(sentence)) for sentence in sentences]
-        flat = [part for windows in parts for part in windows]
-        order = sorted(range(len(flat)), key=lambda index: len(flat[index].texts))
-        parsed: dict[int, Parse] = {}
-        batch: list[int] = []
-        for index in order:
-            batch.append(index)
-            if len(batch) * len(flat[index].texts) >= _BATCH_WORDS or index == order[-1]:
-                parsed.update(zip(batch, self._ready().parse([flat[i] for i in batch]), strict=True))
+        # Sources reprint one another, and the same words always get the same parse.
+        distinct = sorted(dict.fromkeys(chain.from_iterable(parts)), key=lambda part: len(part.texts))
+        parsed: dict[Annotated, Parse] = {}
+        batch: list[Annotated] = []
+        for part in distinct:
+            batch.append(part)
+            if len(batch) * len(part.texts) >= _BATCH_WORDS or part is distinct[-1]:
+                parsed.update(zip(batch, self._ready().parse(batch), strict=True))
                 batch = []
-        in_order = (parsed[index] for index in range(len(flat)))
-        return [_join([next(in_order) for _ in windows]) for windows in parts]
+        return [_join([parsed[part] for part in windows]) for windows in parts]
 
     @property
     def lexicon(self) -> Lexicon:
@@ -141,18 +140,15 @@ class EmbeddedParser:
         return float(sum(losses.values()))
 
 
-def _windows(sentence: Tokens) -> Iterator[Tokens]:
+def _windows(sentence: Tokens) -> Iterator[Annotated]:
     size = len(sentence.texts)
-    if size <= _WINDOW:
-        yield from [sentence] if size else []
-        return
     cuts = [0]
     while size - cuts[-1] > _WINDOW:
         latest = cuts[-1] + _WINDOW
         pauses = (i for i in range(latest, latest - _WINDOW // 2, -1) if sentence.texts[i - 1] in ".;:,")
         cuts.append(next(pauses, latest))
-    for start, end in pairwise([*cuts, size]):
-        yield Annotated(sentence.texts[start:end], sentence.spaces[start:end])
+    for start, end in pairwise([*cuts, size] if size else []):
+        yield Annotated(tuple(sentence.texts[start:end]), tuple(sentence.spaces[start:end]))
 
 
 def _join(parts: Sequence[Parse]) -> Parse:

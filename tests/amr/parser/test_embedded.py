@@ -5,6 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from spacy_amrsum.amr.parse import Annotated
 from spacy_amrsum.amr.parser.lexicon import Lexicon
 from spacy_amrsum.amr.places import look_up
 from spacy_amrsum.metrics.smatch import smatch_f
@@ -133,3 +134,11 @@ def test_parsers_share_a_runtime_only_if_their_weights_are_the_same():
     other.from_files(one.to_files() | {"trainable.safetensors": b""})
     assert one.lexicon is twin.lexicon
     assert other.lexicon is not one.lexicon
+
+
+def test_a_reprinted_sentence_is_parsed_once():
+    texts = [["Rivers", "flooded"], ["Schools", "closed"], [], ["Rivers", "flooded"]]
+    first, other, empty, again = load_parser("default")([Annotated(own, [True] * len(own)) for own in texts])
+    assert again is first
+    assert other.graph != first.graph
+    assert empty.graph.nodes[0].label == "amr-empty"
