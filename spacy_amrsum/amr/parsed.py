@@ -96,13 +96,28 @@ class Parsed:
     def linked(self) -> list[list[int]]:
         return self.graph.neighbours()
 
+    @cached_property
+    def roles(self) -> list[list[tuple[str, int]]]:
+        """For each node, its roles and the nodes that fill them."""
+        found: list[list[tuple[str, int]]] = [[] for _ in self.graph.nodes]
+        for source, role, target in self.graph.edges:
+            found[source].append((role, target))
+        return found
+
+    @cached_property
+    def _nodes_of_words(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for index, (_, _, start, end) in enumerate(self.graph.nodes):
+            for word in range(start, end):
+                found.setdefault(word, []).append(index)
+        return found
+
     def nodes_in(self, words: Collection[int]) -> set[int]:
         return {index for index, node in enumerate(self.graph.nodes) if node.start < node.end and node.start in words}
 
     def node_at(self, word: int) -> int | None:
         """The concept that the graph says most about, of those that a word stands for."""
-        nodes = self.graph.nodes
-        found = [index for index, node in enumerate(nodes) if node.start <= word < node.end]
+        nodes, found = self.graph.nodes, self._nodes_of_words.get(word, ())
         if names := [index for index in found if nodes[index].kind == "name"]:
             return self.linked[names[0]][0]
         concepts = [index for index in found if nodes[index].kind == "concept"]

@@ -34,6 +34,7 @@ class Figures:
         for number, quantity in enumerate(self.quantities):
             self.of_sentence[quantity.sentence].append(number)
         self._chances: dict[int, dict[int, float]] = {}
+        self._replacements: dict[int, list[int]] = {}
 
     @cached_property
     def measures(self) -> Measures:
@@ -75,9 +76,12 @@ class Figures:
 
     def replacements(self, number: int) -> list[int]:
         """The other figures for its measure that are later than every report of this one. With any, it is stale."""
-        own, others = self.quantities[number], self.same_measure(number)
-        reports = [own, *(self.quantities[other] for other in others if own.is_near(self.quantities[other]))]
-        return [other for other in others if all(self.replaces(self.quantities[other], old) for old in reports)]
+        if number not in self._replacements:
+            own, others = self.quantities[number], {n: self.quantities[n] for n in self.same_measure(number)}
+            reports = [own, *filter(own.is_near, others.values())]
+            later = [n for n, other in others.items() if all(self.replaces(other, old) for old in reports)]
+            self._replacements[number] = later
+        return self._replacements[number]
 
     def has_moved(self, one: int, other: int) -> bool:
         """Whether one of two sentences replaces a figure of the other's, and so is news beside it."""

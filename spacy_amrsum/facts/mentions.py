@@ -39,10 +39,10 @@ class Mention:
     def frame(self) -> str:
         return "" if self.node is None else self.sentence.graph.nodes[self.node].label
 
-    @cached_property
+    @property
     def roles(self) -> list[tuple[str, int]]:
         """Each role of the predicate, and the node that fills it."""
-        return [(role, target) for source, role, target in self.sentence.graph.edges if source == self.node]
+        return [] if self.node is None else self.sentence.roles[self.node]
 
     @cached_property
     def is_negated(self) -> bool:
@@ -81,7 +81,7 @@ class Mention:
 
         Nor is "the toll from the fire rose to 31" the same as a mention of the fire that has no figure.
         """
-        if any(any(one._revisions) and not two._revisions for one, two in ((self, other), (other, self))):
+        if (any(self._revisions) and not other._revisions) or (any(other._revisions) and not self._revisions):
             return True
         ours, theirs = self._particulars, other._particulars
         roles = ours.keys() & theirs.keys() & (ours.keys() if self.frame == other.frame else {"year"})
@@ -100,9 +100,10 @@ def is_negated(sentence: Parsed, head: int) -> bool:
 
 def is_report(sentence: Parsed, verb: int) -> bool:
     """Whether a verb only says who the source of its clause is."""
+    if not sentence.children(verb, "ccomp") or sentence.children(verb, "neg"):
+        return False
     node = sentence.node_at(verb)
-    is_plain = node is not None and sentence.graph.nodes[node].label in REPORTING_FRAMES
-    return is_plain and bool(sentence.children(verb, "ccomp")) and not sentence.children(verb, "neg")
+    return node is not None and sentence.graph.nodes[node].label in REPORTING_FRAMES
 
 
 def mentions_of(sentence: Parsed) -> list[Mention]:

@@ -56,11 +56,12 @@ class Quantity(NamedTuple):
 
     def allows(self, other: "Quantity") -> bool:
         """Whether both can be true at once."""
-        return max(self.range[0], other.range[0]) <= min(self.range[1], other.range[1])
+        (low, high), (other_low, other_high) = self.range, other.range
+        return max(low, other_low) <= min(high, other_high)
 
     def is_near(self, other: "Quantity") -> bool:
         """Whether a reader would take them for one figure. "At least 60" allows 200, but is not near it."""
-        return self.allows(other) and abs(self.value - other.value) <= _ROUNDING * max(self.value, other.value)
+        return abs(self.value - other.value) <= _ROUNDING * max(self.value, other.value) and self.allows(other)
 
 
 def quantities_in(sentence: int, texts: Sequence[str]) -> Iterator[Quantity]:
