@@ -21,7 +21,8 @@ def connectives(sentence: Parsed) -> Iterator[Drop]:
         yield Drop(0, end)
     lowers = sentence.lowers
     for word in range(end + 1, sentence.size - 1):
-        if word in sentence.quoted:
+        # Each rule below needs one of these, and few words have either.
+        if (lowers[word - 1] != "," and lowers[word] not in ("also", "here")) or word in sentence.quoted:
             continue
         is_adverb = sentence.heads[word] == sentence.root and sentence.deps[word] == "advmod"
         size = _phrase_at(sentence, word) if word < sentence.root else 0

@@ -1,19 +1,18 @@
 """What the judge sees of a drop: its AMR role, its syntax, the parser's confidence, and the words around the gap."""
 
 from collections.abc import Iterable, Iterator
+from math import log, log1p
 
-import numpy as np
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from spacy_amrsum.amr.parsed import Parsed
-from spacy_amrsum.classifier import Floats
 from spacy_amrsum.edits.drops import head_of
 from spacy_amrsum.edits.types import Drop
 from spacy_amrsum.facts.mentions import is_report
 from spacy_amrsum.facts.quantities import YEAR
-from spacy_amrsum.salience import embeddings
 
-VECTOR_WIDTH = 4 * embeddings.WIDTH
+VECTOR_GROUPS = 4
+_SYMBOLS = frozenset("=<>±")
 _SUBJECTS = ("nsubj", "nsubjpass")
 
 
@@ -23,6 +22,7 @@ def drop_features(sentence: Parsed, drop: Drop) -> dict[str, float]:
     governor = sentence.heads[head]
     kind = f"{sentence.deps[head]} of {sentence.tags[governor][0]}, {_marks(sentence, drop)}"
     opener, side = word_form(sentence, words[0]), "before" if head < governor else "after"
+    core_type = sentence.ents[_core(sentence, head)][2:]
     labels = [
         kind,
         f"{kind}, {side}",
@@ -39,7 +39,7 @@ def drop_features(sentence: Parsed, drop: Drop) -> dict[str, float]:
         *(f"gap: {label}" for label in _gap(sentence, drop)),
         *(f"graph: {label}" for label in _roles(sentence, words)),
         *(f"later: {label}" for label in _pointing_back(sentence, drop)),
-        *(f"{sentence.ents[_core(sentence, head)][2:]}, {side}, with {label}" for label in _amounts(sentence, words)),
+        *(f"{core_type}, {side}, with {label}" for label in _amounts(sentence, words)),
     ]
     left = sentence.size - len(words)
     return dict.fromkeys(labels, 1.0) | {
@@ -48,22 +48,20 @@ def drop_features(sentence: Parsed, drop: Drop) -> dict[str, float]:
         "confidence in the governor": 2 * (sentence.confidence[governor] - 1),
         "confidence after the gap": 2 * (min(sentence.confidence[drop.end : drop.end + 4], default=1) - 1),
         "mean confidence": 8 * (sum(sentence.confidence) / sentence.size - 1),
-        "words dropped": np.log(len(words)) - 1.5,
+        "words dropped": log(len(words)) - 1.5,
         "share dropped": 3 * len(words) / sentence.size - 0.6,
-        "words left": np.log(max(left, 1)) - 3,
-        "distance to the governor": np.log(abs(words[0] - governor) + 1) - 1,
-        "words after the governor": np.log1p(_words_left_after(sentence, governor, drop)) - 1,
+        "words left": log(max(left, 1)) - 3,
+        "distance to the governor": log(abs(words[0] - governor) + 1) - 1,
+        "words after the governor": log1p(_words_left_after(sentence, governor, drop)) - 1,
     }
 
 
-def drop_vectors(sentence: Parsed, drop: Drop, vectors: Floats) -> Floats:
-    """`vectors` has one for each word. The dropped words' own show a denial or a hedge, whatever its wording."""
+def vector_groups(sentence: Parsed, drop: Drop) -> list[list[int]]:
+    """The groups of words whose vectors the judge sees. They show a denial or a hedge, whatever its wording."""
     head = head_of(sentence, drop)
     inside = [word for word in range(drop.start, drop.end) if sentence.lowers[word] not in STOP_WORDS]
     verbs = [word for word in inside if sentence.tags[word][0] in "VRJ"]
-    governor = sentence.heads[head]
-    groups = [[_core(sentence, head)], inside, verbs, [governor]]
-    return np.concatenate([2 * vectors[group].sum(0) / max(len(group), 1) ** 0.5 for group in groups])
+    return [[_core(sentence, head)], inside, verbs, [sentence.heads[head]]]
 
 
 def _core(sentence: Parsed, head: int) -> int:
@@ -90,7 +88,7 @@ def _inside(sentence: Parsed, head: int, words: list[int]) -> Iterator[str]:
     for word in words:
         yield from (f"tag {sentence.tags[word]}", f"entity {sentence.ents[word][2:]}", word_form(sentence, word))
         yield from ["year"] * bool(YEAR.fullmatch(sentence.texts[word]))
-        yield from ["symbol"] * any(sign in sentence.texts[word] for sign in "=<>±")
+        yield from ["symbol"] * (not _SYMBOLS.isdisjoint(sentence.texts[word]))
         # In "which he rejects" or "police said", the verb's object is the rest of the sentence.
         if sentence.tags[word].startswith("VB") and sentence.children(word, "nsubj"):
             subject = sentence.children(word, "nsubj")[0]

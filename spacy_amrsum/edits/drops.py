@@ -17,6 +17,7 @@ _MODIFIERS = frozenset(["appos", "relcl", "acl", "advcl", "prep", "npadvmod", "a
 _ASIDES = frozenset(["appos", "acl", "advcl", "conj", "dep"])
 _LIKELY_HEAD = 0.5
 """Below this, the parser itself thinks that a phrase more likely belongs elsewhere."""
+_DAYS_AND_HOURS = frozenset([*WEEKDAYS, *NEAR_DAYS, *PARTS_OF_A_DAY, "a.m.", "p.m."])
 _DASHES = ("—", "–")
 _SENTENCE_ENDS = frozenset(".!;")
 
@@ -41,12 +42,18 @@ def head_of(sentence: Parsed, drop: Drop) -> int:
 
 def _modifiers(sentence: Parsed) -> Iterator[Drop]:
     for word, dep in enumerate(sentence.deps):
-        if dep in _MODIFIERS and (phrase := sentence.phrase(word)) and (drop := _with_commas(sentence, phrase)):
-            # A phrase like "in Argentina" may be the setting that the claim depends on, with commas or without.
-            is_aside = drop.is_aside and (dep != "prep" or sentence.lowers[word] == "including")
+        if dep not in _MODIFIERS or not (_may_be_aside(sentence, word) or _is_circumstance(sentence, word)):
+            continue
+        if (phrase := sentence.phrase(word)) and (drop := _with_commas(sentence, phrase)):
+            is_aside = drop.is_aside and _may_be_aside(sentence, word)
             is_plain = is_aside and not (_is_in_doubt(sentence, word, drop) or _may_end_the_claim(sentence, drop))
             if is_plain or (not is_aside and _is_circumstance(sentence, word)):
                 yield drop
+
+
+def _may_be_aside(sentence: Parsed, word: int) -> bool:
+    """A phrase like "in Argentina" may be the setting that the claim depends on, with commas or without."""
+    return sentence.deps[word] != "prep" or sentence.lowers[word] == "including"
 
 
 def _is_in_doubt(sentence: Parsed, word: int, drop: Drop) -> bool:
@@ -97,18 +104,14 @@ def _is_passing_time(sentence: Parsed, word: int, noun: int) -> bool:
     is_point = sentence.deps[word] == "npadvmod" or sentence.lowers[word] in ("on", "at")
     lowers = {sentence.lowers[own] for own in (noun, *sentence.below[noun])}
     is_week = not lowers.isdisjoint(STEPS) and sentence.lowers[noun] in ("week", "weekend")
-    is_day = not lowers.isdisjoint([*WEEKDAYS, *NEAR_DAYS, *PARTS_OF_A_DAY, "a.m.", "p.m."])
+    if not (is_point and (is_week or not lowers.isdisjoint(_DAYS_AND_HOURS))):
+        return False
     # What has lost its own day would take the other one: "robbed a bank on Monday, and a shop on Friday".
     own = sentence.phrase(word) or ()
     has_another = any(
         lower in WEEKDAYS or lower in NEAR_DAYS for w, lower in enumerate(sentence.lowers) if w not in own
     )
-    return (
-        is_point
-        and (is_day or is_week)
-        and not has_another
-        and not is_described_day(sentence, min([noun, *sentence.below[noun]]))
-    )
+    return not has_another and not is_described_day(sentence, min([noun, *sentence.below[noun]]))
 
 
 def _with_commas(sentence: Parsed, phrase: range) -> Drop | None:

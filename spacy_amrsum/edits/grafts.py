@@ -33,30 +33,34 @@ _SAME_ROLE = 0.6
 class EventDetails:
     def __init__(self, entities: Entities, survey: Survey, facts: Facts) -> None:
         self.parsed, self.topic, self.figures = entities.parsed, entities.topic, survey.figures
-        self._twins: dict[Claim, list[Claim]] = defaultdict(list)
+        self.stories = survey.stories
+        self._matches: dict[Claim, list[Claim]] = defaultdict(list)
         self._main: dict[int, Claim] = {}
         fact_of = facts.fact_of()
-        for *pair, chance in sorted(facts.matches, key=lambda match: -match[2]):
-            if chance >= _SURE_MATCH and fact_of[pair[0]] == fact_of[pair[1]]:
-                one, other = (facts.claims[number] for number in pair)
-                if survey.stories.are_one(one.sentence, other.sentence):
-                    self._twins[one].append(other)
-                    self._twins[other].append(one)
+        sure = [match for match in facts.matches if match[2] >= _SURE_MATCH and fact_of[match[0]] == fact_of[match[1]]]
+        for *pair, _ in sorted(sure, key=lambda match: -match[2]):
+            one, other = (facts.claims[number] for number in pair)
+            self._matches[one].append(other)
+            self._matches[other].append(one)
         for claim in facts.claims:
             if claim.is_main:
                 self._main.setdefault(claim.sentence, claim)
 
     def __call__(self, sentence: Parsed) -> Iterator[Graft]:
         claim = self._main.get(sentence.index)
-        if claim and self._is_plain_event(claim):
-            twins = [twin for twin in self._twins[claim] if self._is_plain_event(twin)]
+        if claim and self._matches[claim] and self._is_plain_event(claim):
+            twins = [
+                twin
+                for twin in self._matches[claim]
+                if self._is_plain_event(twin) and self.stories.are_one(claim.sentence, twin.sentence)
+            ]
             for find in (self._dates, self._places, self._tolls):
                 yield from filter(None, [next(find(sentence, claim, twins), None)])
 
     def _is_plain_event(self, claim: Claim) -> bool:
         sentence = self.parsed[claim.sentence]
-        is_free = claim.head not in sentence.quoted and scope_of(sentence, claim.head) is None
-        return is_free and is_past_event(sentence, claim.head)
+        is_past = claim.head not in sentence.quoted and is_past_event(sentence, claim.head)
+        return is_past and scope_of(sentence, claim.head) is None
 
     def _dates(self, sentence: Parsed, claim: Claim, twins: Sequence[Claim]) -> Iterator[Graft]:
         """The date opens the sentence, where it can only be the first clause's. The twins must agree on it."""

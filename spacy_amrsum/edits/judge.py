@@ -5,6 +5,7 @@ One small network tells all three. It was fitted on model-labelled edits, and on
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Protocol
 
@@ -12,11 +13,13 @@ import numpy as np
 
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.classifier import Classifier, Floats, Table, shipped
-from spacy_amrsum.edits.drop_features import VECTOR_WIDTH, drop_features, drop_vectors
+from spacy_amrsum.edits.drop_features import VECTOR_GROUPS, drop_features, vector_groups
 from spacy_amrsum.edits.insertion_features import insertion_features
 from spacy_amrsum.edits.types import Drop, Edit
 from spacy_amrsum.errors import AmrsumError
-from spacy_amrsum.salience.embeddings import word_vectors
+from spacy_amrsum.salience.embeddings import WIDTH, word_vectors
+from spacy_amrsum.salience.phrases import word_keys
+from spacy_amrsum.salience.pooling import pooled_vectors
 
 Case = tuple[int, Edit]
 """A sentence, and one edit of it."""
@@ -33,15 +36,20 @@ class Judge(Protocol):
 
 
 def edit_table(cases: Sequence[Case], parsed: Mapping[int, Parsed]) -> Table:
-    word_rows = {index: word_vectors(parsed[index].texts) for index in {index for index, _ in cases}}
-    rows, vectors = [], np.zeros((len(cases), VECTOR_WIDTH), dtype=np.float32)
-    for row, (index, edit) in enumerate(cases):
+    rows = []
+    places: dict[str, int] = {}
+    groups: list[list[int]] = []
+    for index, edit in cases:
+        sentence = parsed[index]
         if isinstance(edit, Drop):
-            rows.append(drop_features(parsed[index], edit))
-            vectors[row] = drop_vectors(parsed[index], edit, word_rows[index])
+            rows.append(drop_features(sentence, edit))
+            for group in vector_groups(sentence, edit):
+                groups.append([places.setdefault(sentence.texts[word], len(places)) for word in group])
         else:
             rows.append(insertion_features(parsed, index, edit))
-    return Table.of_rows(rows, vectors)
+            groups += [[]] * VECTOR_GROUPS
+    vectors = 2 * pooled_vectors(word_keys("en", places), groups)
+    return Table.of_rows(rows, vectors.reshape(len(cases), VECTOR_GROUPS * WIDTH))
 
 
 class LearnedJudge:
@@ -58,14 +66,16 @@ class LearnedJudge:
         return shipped("judge") if self.weights == "default" else Classifier.from_bytes(Path(self.weights).read_bytes())
 
     def __call__(self, cases: Sequence[Case], parsed: Mapping[int, Parsed]) -> Floats:
-        is_readable = [not _has_unknown_word(parsed[index], edit) for index, edit in cases]
+        is_readable = _has_only_known_words(cases, parsed)
         return safe_chances(self.network, edit_table(cases, parsed)) * np.array(is_readable, dtype=np.float32)
 
 
-def _has_unknown_word(sentence: Parsed, edit: Edit) -> bool:
+def _has_only_known_words(cases: Sequence[Case], parsed: Mapping[int, Parsed]) -> list[bool]:
     """A dropped word that has no vector could mean anything, such as "apocryphal". A name cannot."""
-    texts = sentence.texts[edit.start : edit.end] if isinstance(edit, Drop) else []
-    return not word_vectors(text for text in texts if text.isalpha() and text.islower()).any(1).all()
+    dropped = [parsed[index].texts[edit.start : edit.end] if isinstance(edit, Drop) else [] for index, edit in cases]
+    words = list({text for texts in dropped for text in texts if text.isalpha() and text.islower()})
+    unknown = set(compress(words, ~word_vectors(words).any(1)))
+    return [unknown.isdisjoint(texts) for texts in dropped]
 
 
 def safe_chances(network: Classifier, table: Table) -> Floats:

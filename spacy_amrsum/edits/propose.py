@@ -69,6 +69,9 @@ class Proposer:
         renames = [edit for edit in chances if isinstance(edit, Rename)]
         drops = [edit for edit in chances if isinstance(edit, Drop)]
         required: list[Edit] = [*connectives(sentence), *renames]
+        grafts: list[Edit] = [edit for edit in chances if isinstance(edit, Graft)]
+        if not drops:
+            return Offer(required, grafts, chances)
         renamed = {word for edit in renames for word in range(edit.start, edit.end)}
         is_recent = self.topic.age(sentence.index) <= _SAME_SEASON
         unwanted = [word for word in misleading_times(self.topic, sentence.index) if word not in renamed]
@@ -82,4 +85,4 @@ class Proposer:
             if is_time and any(drop.start <= word < drop.end for word in unwanted + days * closes):
                 required.append(drop)
         optional: list[Edit] = [drop for drop in drops if self.compress and drop not in required]
-        return Offer(required, optional + [edit for edit in chances if isinstance(edit, Graft)], chances)
+        return Offer(required, optional + grafts, chances)

@@ -21,30 +21,53 @@ _MANY_SOURCES = 4
 """Among fewer, one source's own word is already widespread."""
 
 
-def needs_of(index: int, edits: Sequence[Edit], entities: Entities, features: ClarityFeatures) -> Iterator[int]:
+class Needs:
     """The stems that an earlier sentence must have: of subjects like "the company", and of names that mean nothing."""
-    sentence, dropped = entities.parsed[index], dropped_words(edits)
-    stems, position = features.phrases.words_of(index), sentence.sentence.position
-    is_lead = position == 0 or (position == 1 and not features.topic.sentences[index - 1].complete)  # under a heading
-    if features.is_personal:
-        return
-    if len(features.topic.sources) > 1:
-        yield from (stems[word] for word in _pointing_words(sentence) if word not in dropped)
-    if is_lead:
-        return
 
-    def is_known(word: int) -> bool:
-        return features.spread[stems[word]] >= _WIDESPREAD
+    def __init__(self, index: int, entities: Entities, features: ClarityFeatures) -> None:
+        """Finds the words that may point back, which are the same whatever the sentence's edits."""
+        self.entities, self.features, self.sentence = entities, features, entities.parsed[index]
+        self.stems, topic, position = features.phrases.words_of(index), features.topic, self.sentence.sentence.position
+        is_lead = position == 0 or (position == 1 and not topic.sentences[index - 1].complete)  # under a heading
+        is_exempt = is_lead or features.is_personal
+        self.pointing = (
+            list(_pointing_words(self.sentence)) if len(topic.sources) > 1 and not features.is_personal else []
+        )
+        self.definites = [] if is_exempt else list(self._unknown_definites())
+        self.names = [] if is_exempt else entities.mentions[index]
 
-    is_wide = len(features.topic.sources) >= _MANY_SOURCES
-    for noun in bare_definites(sentence):
-        is_subject = sentence.deps[noun] in ("nsubj", "nsubjpass")
-        points_back = sentence.deps[noun] == "dobj" and stems[noun] in features.phrases.words_of(index - 1)
-        is_repeated = any(stems[word] == stems[noun] for word in range(noun) if word not in dropped)
-        if (is_subject or points_back) and noun not in dropped and not is_repeated and not (is_wide and is_known(noun)):
-            yield stems[noun]
-    firsts = {name.entity: name for name in reversed(entities.mentions[index]) if name.start not in dropped}
-    for name in (name for name in firsts.values() if name.kind == "PERSON" and name.start not in sentence.quoted):
+    def __call__(self, edits: Sequence[Edit]) -> Iterator[int]:
+        stems, dropped = self.stems, dropped_words(edits)
+        yield from (stems[word] for word in self.pointing if word not in dropped)
+        for noun in self.definites:
+            is_repeated = any(stems[word] == stems[noun] for word in range(noun) if word not in dropped)
+            if noun not in dropped and not is_repeated:
+                yield stems[noun]
+        firsts = {name.entity: name for name in reversed(self.names) if name.start not in dropped}
+        for name in firsts.values():
+            if (
+                name.kind == "PERSON"
+                and name.start not in self.sentence.quoted
+                and self._is_stranger(name, edits, dropped)
+            ):
+                yield stems[name.end - 1]
+
+    def _is_known(self, word: int) -> bool:
+        return self.features.spread[self.stems[word]] >= _WIDESPREAD
+
+    def _unknown_definites(self) -> Iterator[int]:
+        sentence, features = self.sentence, self.features
+        is_wide = len(features.topic.sources) >= _MANY_SOURCES
+        for noun in bare_definites(sentence):
+            is_subject = sentence.deps[noun] in ("nsubj", "nsubjpass")
+            points_back = sentence.deps[noun] == "dobj" and self.stems[noun] in features.phrases.words_of(
+                sentence.index - 1
+            )
+            if (is_subject or points_back) and not (is_wide and self._is_known(noun)):
+                yield noun
+
+    def _is_stranger(self, name: Mention, edits: Sequence[Edit], dropped: set[int]) -> bool:
+        sentence, entities = self.sentence, self.entities
         written = [e for e in edits if isinstance(e, Rename | Graft) and e.anchor in name.words]
         head = sentence.head_of(name.words)
         is_described = (
@@ -58,17 +81,16 @@ def needs_of(index: int, edits: Sequence[Edit], entities: Entities, features: Cl
         )
         is_full = bool(written) or not is_surname(name.text)
         acts = sentence.deps[head] in ("nsubj", "nsubjpass")
-        if not is_described and (not is_full or (acts and not is_known(name.end - 1))):
-            yield stems[name.end - 1]
+        return not is_described and (not is_full or (acts and not self._is_known(name.end - 1)))
 
 
 def _pointing_words(sentence: Parsed) -> Iterator[int]:
     """The nouns of "this town" and "those bills", and a "here". Even a lead can have them, after its dateline."""
     for word, lower in enumerate(sentence.lowers):
-        noun = sentence.heads[word]
-        is_determiner = lower in _DEMONSTRATIVES and sentence.deps[word] == "det" and not sentence.ents[noun][2:]
-        if word in sentence.quoted:
+        if (lower != "here" and lower not in _DEMONSTRATIVES) or word in sentence.quoted:
             continue
+        noun = sentence.heads[word]
+        is_determiner = sentence.deps[word] == "det" and not sentence.ents[noun][2:]
         if lower == "here":
             yield word
         elif is_determiner and stem(sentence.texts[noun]) not in map(stem, sentence.texts[:word]):
@@ -96,7 +118,8 @@ def unprepared(candidates: Sequence[Candidate], stories: Stories, knows_the_stor
         index = candidate.sentence
         if _is_prepared(candidate, index if knows_the_story and last is None else last, holders, stories):
             last = index
-            for own in {stories.phrases.words_of(sentence)[word] for sentence, word in candidate.said}:
+            stems = {sentence: stories.phrases.words_of(sentence) for sentence in candidate.sentences}
+            for own in {stems[sentence][word] for sentence, word in candidate.said}:
                 holders[own].append(index)
         else:
             yield candidate

@@ -43,6 +43,11 @@ class Candidate:
         return written | {(self.sentence, edit.anchor) for edit in self.edits if isinstance(edit, Rename)}
 
     @cached_property
+    def sentences(self) -> set[int]:
+        """Those that it says words of: its own, and any that lend some."""
+        return {sentence for sentence, _ in self.said}
+
+    @cached_property
     def dates(self) -> list[tuple[str | None, ...]]:
         """The month and the day of each date that its edits write."""
         found = (dict(edit.attributes) for edit in self.edits if not isinstance(edit, Drop))
@@ -50,15 +55,17 @@ class Candidate:
 
     def claims(self, facts: Facts, claims_of: Mapping[int, Sequence[int]]) -> Iterator[int]:
         """The places in `facts.claims` of those that it makes."""
-        for index in {index for index, _ in self.said}:
+        for index in self.sentences:
             yield from (n for n in claims_of.get(index, ()) if (index, facts.claims[n].head) in self.said)
 
     def subgraph(self, graph: SourceGraph) -> tuple[list[int], list[int]]:
         """The nodes and edges of its cluster's source graph that it says."""
         said = self.said
-        nodes = [n for n, node in enumerate(graph.nodes) if any((o.sentence, o.start) in said for o in node.origins)]
-        edges = [n for n, edge in enumerate(graph.edges) if any({(s, a), (s, b)} <= said for s, a, b in edge.origins)]
-        return nodes, edges
+        nodes = {n for n, node in enumerate(graph.nodes) for own in node.origins if (own.sentence, own.start) in said}
+        edges = {
+            n for n, edge in enumerate(graph.edges) for s, a, b in edge.origins if (s, a) in said and (s, b) in said
+        }
+        return sorted(nodes), sorted(edges)
 
 
 class Chosen(NamedTuple):

@@ -13,7 +13,7 @@ import numpy as np
 
 from spacy_amrsum.amr.numbers import MONTHS
 from spacy_amrsum.amr.parsed import Parsed
-from spacy_amrsum.classifier import Table, shipped
+from spacy_amrsum.classifier import shipped
 from spacy_amrsum.facts.facts import Facts
 from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.selection.clarity_features import DANGLING, ClarityFeatures
@@ -52,13 +52,14 @@ class Clarity:
         english = [index for index in sentences if topic.is_english(index)]
         if not english:
             return found
-        rows, vectors = zip(*(self.features(i, parsed.get(i), named.get(i, ())) for i in english), strict=True)
-        chances = shipped("clarity")(Table.of_rows(rows, np.array(vectors)))
+        table = self.features.table((index, parsed.get(index), named.get(index, ())) for index in english)
+        chances = shipped("clarity")(table)
+        dangles = table.values[:, [name == DANGLING for name in table.names]].any(1).tolist()
         # In a kind of text that the network does not know, every sentence can look unclear. The clearer half will do.
         most = max(_MOST_UNCLARITY, float(np.median(1 - chances[:, 0])))
-        for index, row, (clear, alone, opening, worth) in zip(english, rows, chances.tolist(), strict=True):
+        for index, is_dangling, (clear, alone, opening, worth) in zip(english, dangles, chances.tolist(), strict=True):
             unclarity = UNSAFE if index in parsed and is_caption(parsed[index]) else 1 - clear
-            unclarity = max(found[index].unclarity, unclarity, UNCLEAR * (unclarity > most + 1e-6 or DANGLING in row))
+            unclarity = max(found[index].unclarity, unclarity, UNCLEAR * (unclarity > most + 1e-6 or is_dangling))
             sentence = topic.sentences[index]
             is_nameless = not any(text[0].isupper() for text in sentence.words.texts[1:])
             leans = (alone < _LIKELY * clear or is_nameless) and sentence.position > 0
@@ -74,13 +75,17 @@ def is_caption(sentence: Parsed) -> bool:
     root, lowers = sentence.root, sentence.lowers
     is_present = any(sentence.tags[word] in ("VBZ", "VBP") for word in [root, *sentence.children(root, "auxpass")])
     is_simple = not sentence.children(root, "ccomp", "xcomp", "aux", "attr", "acomp")
-    is_dated = any(
-        lowers[word] in MONTHS and any(len(own) == 4 and own.isdigit() for own in lowers[word + 2 : word + 4])
-        for word in range(root, sentence.size)
-    )
-    points = any(
+    if is_present and is_simple and (lowers[root] == "pictured" or _has_a_full_date(lowers[root:])):
+        return True
+    return any(
         lowers[word] in ("left", "right", "center", "centre", "pictured")
         and lowers[word - 1] + lowers[word + 1] in (",,", "()")
         for word in range(1, sentence.size - 1)
     )
-    return points or (is_present and is_simple and (is_dated or lowers[root] == "pictured"))
+
+
+def _has_a_full_date(lowers: Sequence[str]) -> bool:
+    return any(
+        lower in MONTHS and any(len(own) == 4 and own.isdigit() for own in lowers[word + 2 : word + 4])
+        for word, lower in enumerate(lowers)
+    )

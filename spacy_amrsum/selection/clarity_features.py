@@ -4,21 +4,23 @@ Most features need no parser, so the same network serves the methods that have n
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import takewhile
+from math import log, log1p
 
 import numpy as np
 
 from spacy_amrsum.amr.parsed import Parsed
-from spacy_amrsum.classifier import Floats
+from spacy_amrsum.classifier import Floats, Table
 from spacy_amrsum.edits.connectives import CONNECTIVES
 from spacy_amrsum.facts.facts import Facts
 from spacy_amrsum.facts.mentions import bare_definites
 from spacy_amrsum.facts.quantities import YEAR
 from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.facts.time import NEAR_DAYS
-from spacy_amrsum.salience.embeddings import vectors_of_keys
+from spacy_amrsum.salience.pooling import pooled_vectors
+from spacy_amrsum.selection.claim_features import match_totals
 from spacy_amrsum.text.dates import WEEKDAYS
 from spacy_amrsum.text.topic import Topic
 from spacy_amrsum.text.words import quotations
@@ -42,8 +44,13 @@ class ClarityFeatures:
         for source in sampled:
             spread[list(stories.opening(source))] += 1 / len(sampled)
             in_leads[phrases.words_of(self.topic.sentences_of[source][0])] += 1 / len(sampled)
-        self._lead_weights = (in_leads + spread / 2) ** 2 * np.r_[~phrases.is_stop, False]
-        self._key_words = set(np.argsort(-self._lead_weights, kind="stable")[:_KEY_WORDS].tolist())
+        weights = (in_leads + spread / 2) ** 2 * np.r_[~phrases.is_stop, False]
+        self._key_words = set(np.argsort(-weights, kind="stable")[:_KEY_WORDS].tolist())
+        self._lead_shares: list[float] = (weights / max(weights.sum(), 1e-9)).tolist()
+        self._lead_norm = max(float(np.linalg.norm(self._lead_shares)), 1e-9)
+        self._source_shares: dict[int, float] = {}
+        self._is_stop: list[bool] = phrases.is_stop.tolist()
+        self._forms: dict[str, str] = {}
         self.spread: list[float] = spread.tolist()
         """For each content word, the share of the sources that have it among their first sentences."""
         self._days = sorted({source.day for source in self.topic.sources if source.day})
@@ -58,15 +65,27 @@ class ClarityFeatures:
         ]
         return 2 * sum(personal) > len(personal)
 
-    def __call__(
-        self, index: int, parsed: Parsed | None, named: Collection[int] = ()
-    ) -> tuple[dict[str, float], Floats]:
-        """`named` has the pronouns that will be written as names."""
+    def table(self, sentences: Iterable[tuple[int, Parsed | None, Collection[int]]]) -> Table:
+        """A row for each sentence, given with its parse, if any, and the pronouns that will be written as names."""
+        rows, groups = zip(*(self._row(*sentence) for sentence in sentences), strict=True)
+        vectors = pooled_vectors(self.phrases.keys, [group for own in groups for group in own])
+        return Table.of_rows(rows, vectors.reshape(len(rows), -1))
+
+    def __call__(self, index: int, parsed: Parsed | None) -> tuple[dict[str, float], Floats]:
+        return self._row(index, parsed, ())[0], self.table([(index, parsed, ())]).vectors[0]
+
+    def _row(
+        self, index: int, parsed: Parsed | None, named: Collection[int]
+    ) -> tuple[dict[str, float], list[list[int]]]:
+        """The named features, and the groups of stems whose vectors follow them."""
         sentence, stems = self.topic.sentences[index], self.phrases.words_of(index)
         texts = ["Name" if word in named else text for word, text in enumerate(sentence.words.texts)]
         spoken = {word for start, end in quotations(sentence.words) for word in range(start, end)}
-        forms = [self._form(text, word) for word, text in enumerate(texts)]
-        content = [word for word, stem in enumerate(stems) if stem >= 0 and not self.phrases.is_stop[stem]]
+        self._forms |= {text: self._form(text) for text in texts if text not in self._forms}
+        forms = [self._forms[text] for text in texts]
+        if forms[0] == "Name":  # a first word's capital shows nothing
+            forms[0] = "Word"
+        content = [word for word, stem in enumerate(stems) if stem >= 0 and not self._is_stop[stem]]
         definites = list(bare_definites(parsed)) if parsed else _after_the(forms)
         start = next((w for w, form in enumerate(forms) if form not in CONNECTIVES and form != ","), 0)
         labels = [
@@ -74,27 +93,26 @@ class ClarityFeatures:
             f"opens {' '.join(forms[start : start + 2])}",
             f"ends {' '.join(forms[-3:-1])}",
             f"position {min(sentence.position, 3)}",
-            *(f"{'quoted' if word in spoken else 'has'} {forms[word]}" for word in range(start, len(forms))),
+            *[("quoted " if word in spoken else "has ") + forms[word] for word in range(start, len(forms))],
             *_pronouns(forms, spoken),
             *[DANGLING] * self._has_dangling_pronoun(forms, spoken),
-            *(self._of_syntax(parsed, named, stems) if parsed else ["unparsed"]),
+            *(self._of_syntax(parsed, named, stems, definites) if parsed else ["unparsed"]),
         ]
         features = dict.fromkeys(labels, 1.0) | self._of_place(index, {stems[word] for word in content})
         features |= self._of_facts.get(index, {}) if parsed else {}
         names = [word for word in content if forms[word] in ("Name", "ACRONYM")]
         for name, words in {"words": content, "definites": definites, "names": names, "first": content[:2]}.items():
             if shares := [self.spread[stems[word]] for word in words]:
-                features[f"{name}: count"] = np.log1p(len(shares)) / 2
+                features[f"{name}: count"] = log1p(len(shares)) / 2
                 features |= {f"{name}: least spread": min(shares), f"{name}: most spread": max(shares)}
                 features[f"{name}: mean spread"] = 2 * sum(shares) / len(shares)
-        features |= {"share quoted": len(spoken) / len(texts), "length": np.log(len(texts)) - 3.3}
-        vectors = vectors_of_keys(self.phrases.keys[stems])
+        features |= {"share quoted": len(spoken) / len(texts), "length": log(len(texts)) - 3.3}
         groups = [
             definites,
             [word for word in content[:2] if word not in names],
             [w for w in content if w not in names],
         ]
-        return features, np.concatenate([vectors[own].sum(0) / max(len(own), 1) ** 0.5 for own in groups])
+        return features, [[stems[word] for word in own] for own in groups]
 
     def _has_dangling_pronoun(self, forms: list[str], spoken: Collection[int]) -> bool:
         """A "he" before any noun, or an "I" or "we" that could be the writer of any of the sources."""
@@ -108,7 +126,7 @@ class ClarityFeatures:
         is_one_of_many = len(self.topic.sources) > 1 and not self.is_personal
         return is_one_of_many and not {"i", "my", "me", "we", "our"}.isdisjoint(plain)
 
-    def _form(self, text: str, word: int) -> str:
+    def _form(self, text: str) -> str:
         lower = text.lower().replace("’", "'")
         if len(text) > 1 and text.isupper():
             return "ACRONYM"
@@ -118,33 +136,35 @@ class ClarityFeatures:
             return "DAY"
         if text[0].isdigit():
             return "YEAR" if YEAR.fullmatch(text) else "NUMBER"
-        return "word" if not text[0].isupper() else "Name" if word else "Word"
+        return "Name" if text[0].isupper() else "word"
 
     def _of_place(self, index: int, content: set[int]) -> dict[str, float]:
         """Where the sentence stands in its source, and how near it is to the topic's main story."""
-        sentence, day, weights = self.topic.sentences[index], self.topic.day(index), self._lead_weights
-        opening = list(self.stories.opening(sentence.source))
-        earlier = {
-            stem for own in range(index - min(sentence.position, 3), index) for stem in self.phrases.words_of(own)
-        }
+        sentence, day, shares = self.topic.sentences[index], self.topic.day(index), self._lead_shares
+        if sentence.source not in self._source_shares:
+            self._source_shares[sentence.source] = sum([shares[stem] for stem in self.stories.opening(sentence.source)])
+        share = sum([shares[stem] for stem in content])
+        earlier = set[int]().union(*map(self.phrases.words_of, range(index - min(sentence.position, 3), index)))
         local = [stem for stem in content & earlier if self.spread[stem] < 0.35]
         return {
-            "depth": np.log1p(sentence.position) / 2,
+            "depth": log1p(sentence.position) / 2,
             "lateness": self._days.index(day) / max(len(self._days) - 1, 1) if day and len(self._days) > 1 else 0.4,
             "key words": 2 * len(content & self._key_words) / _KEY_WORDS,
-            "share of the leads": 4 * weights[list(content)].sum() / max(weights.sum(), 1e-9),
-            "likeness to the leads": 3 * weights[list(content)].sum() / _norm(weights) / max(len(content), 1) ** 0.5,
-            "source's share of the leads": 2 * weights[opening].sum() / max(weights.sum(), 1e-9),
-            "words from just before": np.log1p(len(local)),
+            "share of the leads": 4 * share,
+            "likeness to the leads": 3 * share / self._lead_norm / max(len(content), 1) ** 0.5,
+            "source's share of the leads": 2 * self._source_shares[sentence.source],
+            "words from just before": log1p(len(local)),
             "few sources": 1 / min(len(self.topic.sources), 10),
             "personal": self.is_personal,
         }
 
-    def _of_syntax(self, parsed: Parsed, named: Collection[int], stems: list[int]) -> Iterator[str]:
+    def _of_syntax(
+        self, parsed: Parsed, named: Collection[int], stems: list[int], definites: list[int]
+    ) -> Iterator[str]:
         root = parsed.root
         yield from (f"root {parsed.tags[root]}", *(f"root has {parsed.deps[child]}" for child in parsed.below[root]))
         yield from (f"entity {kind}" for kind, _, _ in parsed.entities)
-        yield from (f"tag {tag}" for tag in parsed.tags)
+        yield from (f"tag {tag}" for tag in dict.fromkeys(parsed.tags))
         yield f"confidence {int(20 * sum(parsed.confidence) / parsed.size)}"
         for name, verbs in {"subject": [root], "reported subject": parsed.children(root, "ccomp")}.items():
             for subject in (word for verb in verbs for word in parsed.children(verb, *_SUBJECTS)):
@@ -153,39 +173,37 @@ class ClarityFeatures:
                 is_bare = all(parsed.deps[child] in ("det", "punct") for child in parsed.below[subject])
                 yield f"{name} {kind} {articles}, bare {is_bare}"
                 yield f"{name} {kind} {articles}, spread {min(int(4 * self.spread[stems[subject]]), 2)}"
-        for noun in bare_definites(parsed):
+        for noun in definites:
             yield f"bare definite {parsed.deps[noun]}, spread {min(int(4 * self.spread[stems[noun]]), 2)}"
 
 
 def _support(facts: Facts, topic: Topic) -> dict[int, dict[str, float]]:
     """The main event is what most sources mention, if only in passing. A sentence that tells it makes it its point."""
-    sources, matches = np.zeros(len(facts.claims)), np.zeros(len(facts.claims))
-    for group in facts.groups:
-        sources[list(group)] = len({topic.sentences[facts.claims[number].sentence].source for number in group})
-    for one, other, chance in facts.matches:
-        matches[[one, other]] += chance
+    counts = [len({topic.sentences[facts.claims[n].sentence].source for n in group}) for group in facts.groups]
+    fact_of = facts.fact_of()
+    sources, matches = np.array([counts[fact_of[n]] for n in range(len(facts.claims))]), np.array(match_totals(facts))
     columns = {
         "sources": np.log(sources.clip(max=10)),
         "share of the most sources": 2 * sources / sources.max(),
         "matches": np.log1p(matches),
         "share of the most matches": 2 * matches / max(matches.max(), 1e-6),
     }
+    claims_of = facts.of_sentences()
+    main_of = {index: [n for n in own if facts.claims[n].is_main] for index, own in claims_of.items()}
     found: dict[int, dict[str, float]] = defaultdict(dict)
-    for column, values in columns.items():
-        for claim, value in zip(facts.claims, values.tolist(), strict=True):
-            for name in (f"any claim: {column}", f"main claim: {column}")[: 1 + claim.is_main]:
-                found[claim.sentence][name] = max(value, found[claim.sentence].get(name, 0.0))
+    for column, array in columns.items():
+        values = array.tolist()
+        for name, among in {f"any claim: {column}": claims_of, f"main claim: {column}": main_of}.items():
+            for index, numbers in among.items():
+                if numbers:
+                    found[index][name] = max([values[number] for number in numbers])
     return found
-
-
-def _norm(weights: Floats) -> float:
-    return max(float(np.linalg.norm(weights)), 1e-9)
 
 
 def _after_the(forms: list[str]) -> list[int]:
     """Without a parser, a bare definite is a lower-case word after "the", with no "of" after it."""
     padded = [*forms, ""]
-    return [w for w in range(1, len(forms)) if padded[w - 1 : w + 1] == ["the", "word"] and padded[w + 1] != "of"]
+    return [w for w in range(1, len(forms)) if padded[w - 1] == "the" and padded[w] == "word" and padded[w + 1] != "of"]
 
 
 def _pronouns(forms: list[str], spoken: Collection[int]) -> Iterator[str]:

@@ -43,7 +43,7 @@ def conflicts(survey: Survey, facts: Facts | None, candidates: Sequence[Candidat
 
 
 def quantities_of(candidate: Candidate, figures: Figures) -> Iterator[int]:
-    for index in {index for index, _ in candidate.said}:
+    for index in candidate.sentences:
         yield from (n for n in figures.of_sentence[index] if (index, figures.quantities[n].end - 1) in candidate.said)
 
 

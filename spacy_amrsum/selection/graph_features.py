@@ -20,6 +20,7 @@ from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.salience.networks import sigmoid
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases, pair_keys, word_keys
+from spacy_amrsum.salience.pooling import group_sums
 
 # All numbers and lists here were set by judgment, and trained weights depend on them.
 _RELATION_PENALTY = 1.5
@@ -159,8 +160,18 @@ class GraphConcepts:
             is_joined_by_edge=np.isin(first * len(words) + last, earlier * len(words) + later).astype(float),
             closeness=1 / (1 + last - first),
         )
-        rows = np.column_stack([words[first], words[last], (surroundings[first] + surroundings[last]) / 2, *own])
-        self.numbers, counts, means = _means_by_number(numbers, rows)
+        self.numbers, counts = np.unique(numbers, return_counts=True)
+        order = np.argsort(numbers, kind="stable")
+        of_words = np.column_stack([words, surroundings])
+        of_first, of_last = (group_sums(of_words, places[order], counts) for places in (first, last))
+        width = words.shape[1]
+        sums = [
+            of_first[:, :width],
+            of_last[:, :width],
+            (of_first[:, width:] + of_last[:, width:]) / 2,
+            group_sums(np.column_stack(own), order, counts),
+        ]
+        means = np.hstack(sums) / counts[:, None]
 
         self.is_relation = self.numbers >= len(phrases)
         word_logits = means[:, [_AVERAGED.index("first_word_logit"), _AVERAGED.index("last_word_logit")]] / _LOGIT_SCALE
@@ -173,15 +184,6 @@ class GraphConcepts:
             is_single_word=(self.numbers < phrases.singles).astype(float),
         )
         self.features: Floats = np.column_stack([means, *whole]).astype(np.float32)
-
-
-def _means_by_number(numbers: Ints, rows: Floats) -> tuple[Ints, Ints, Floats]:
-    """The distinct numbers, and for each the count and the mean of its rows."""
-    distinct, counts = np.unique(numbers, return_counts=True)
-    if not len(numbers):
-        return distinct, counts, rows
-    sums = np.add.reduceat(rows[np.argsort(numbers, kind="stable")], counts.cumsum() - counts)
-    return distinct, counts, sums / counts[:, None]
 
 
 def _surroundings(phrases: Phrases, logits: Floats, phrase_of: Ints, sentence_of: Ints) -> _Surroundings:
@@ -207,32 +209,45 @@ def _surroundings(phrases: Phrases, logits: Floats, phrase_of: Ints, sentence_of
 def _word_features(
     phrases: Phrases, parsed: Mapping[int, Parsed], graphs: Sequence[SourceGraph], starts: dict[int, int]
 ) -> Floats:
-    """A row for each word, with `_WORD_COLUMNS`. It is filled as lists, which are quicker one cell at a time."""
-    sentences, column = phrases.topic.sentences, _WORD_COLUMNS
-    rows = [[0.0] * len(column) for index in starts for _ in range(parsed[index].size)]
-    for index, start in starts.items():
-        sentence = parsed[index]
-        for word, row in enumerate(rows[start : start + sentence.size]):
-            row[column["depends_on_root"]] = sentence.heads[word] == sentence.root
-            row[column["head_confidence"]] = sentence.confidence[word]
-            row[column["is_quoted"]] = word in sentence.quoted
-            entity_type = sentence.ents[word].partition("-")[2]
-            for label in (entity_type, sentence.tags[word][0], sentence.deps[word]):
-                if label in _LABEL_COLUMNS:
-                    row[_LABEL_COLUMNS[label]] = 1.0
+    """A row for each word, with `_WORD_COLUMNS`. The columns are filled as lists, which are quicker cell by cell."""
+    sentences, pool = phrases.topic.sentences, [parsed[index] for index in starts]
+    size = sum(sentence.size for sentence in pool)
+    has_node, is_frame, is_say, nearness, agreements = ([0.0] * size for _ in range(5))
+    labels = [
+        (word, label)
+        for own in (
+            [kind[2:] for sentence in pool for kind in sentence.ents],
+            [tag[0] for sentence in pool for tag in sentence.tags],
+            [dep for sentence in pool for dep in sentence.deps],
+        )
+        for word, label in enumerate(own)
+        if label in _LABEL_COLUMNS
+    ]
     for graph in graphs:
         for label, _, origins in graph.nodes:
             agreement = 1 - 1 / max(len({sentences[origin.sentence].source for origin in origins}), 1)
             for index, _, first, end, depth in origins:
-                for row in rows[starts[index] + first : starts[index] + end]:
-                    row[column["has_node"]] = 1.0
-                    row[column["is_frame_or_number"]] = label[-1].isdigit()
-                    row[column["is_say"]] = label == "say-01"
+                for word in range(starts[index] + first, starts[index] + end):
+                    has_node[word], is_frame[word], is_say[word] = 1.0, label[-1].isdigit(), label == "say-01"
                     # A word can have several nodes.
-                    row[column["nearness_to_top"]] = max(row[column["nearness_to_top"]], 1 / (1 + depth))
-                    row[column["source_agreement"]] = max(row[column["source_agreement"]], agreement)
+                    nearness[word] = max(nearness[word], 1 / (1 + depth))
+                    agreements[word] = max(agreements[word], agreement)
         for edge in graph.edges:
             for role, (index, _, word) in zip(edge.roles, edge.origins, strict=True):
                 if role in _LABEL_COLUMNS:
-                    rows[starts[index] + word][_LABEL_COLUMNS[role]] = 1.0
-    return np.array(rows, dtype=np.float32).reshape(-1, len(column))
+                    labels.append((starts[index] + word, role))
+    properties = {
+        "has_node": has_node,
+        "is_frame_or_number": is_frame,
+        "nearness_to_top": nearness,
+        "source_agreement": agreements,
+        "is_say": is_say,
+        "depends_on_root": [head == sentence.root for sentence in pool for head in sentence.heads],
+        "head_confidence": [confidence for sentence in pool for confidence in sentence.confidence],
+        "is_quoted": [word in sentence.quoted for sentence in pool for word in range(sentence.size)],
+    }
+    rows = np.zeros((size, len(_WORD_COLUMNS)), dtype=np.float32)
+    for name, values in properties.items():
+        rows[:, _WORD_COLUMNS[name]] = values
+    rows[[word for word, _ in labels], [_LABEL_COLUMNS[label] for _, label in labels]] = 1.0
+    return rows

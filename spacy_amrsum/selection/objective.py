@@ -61,7 +61,7 @@ class Objective:
     def concepts(self, candidates: Sequence[Candidate]) -> list[set[int]]:
         """What each candidate covers, as places in `weights`."""
         phrases = self.phrases
-        used = [{piece.sentence for piece in candidate.pieces} - {-1} for candidate in candidates]
+        used = [candidate.sentences for candidate in candidates]
         ids = {index: phrases.words_of(index) for index in set().union(*used)}
         singles = [[n for s, word, _, _ in c.pieces if s >= 0 and (n := ids[s][word]) >= 0] for c in candidates]
         # All candidates' pairs are looked up at once. Those that span two candidates are skipped below.

@@ -1,6 +1,9 @@
 """A topic's candidates as a decoder's options: each with its cost, concepts, penalty and conflicts."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
 from math import sqrt
 from statistics import median
 
@@ -51,7 +54,7 @@ class Problem:
         self.objective, self.survey, self.topic, self.weights = objective, survey, objective.topic, objective.weights
         survey.figures.compare(pool)
         self.candidates = variants.candidates(pool, objective.word_weights)
-        self.prominence = objective.prominence(pool)
+        self._pool = pool
         self.in_sentences = budget.max_sentences is not None
         self.words = budget.words(self.topic.word_count if budget.ratio else 0)
         self.limit = budget.max_sentences or self.words
@@ -61,6 +64,11 @@ class Problem:
             novelty >= NEW and is_safe(candidate, survey.figures)
             for candidate, novelty in zip(self.candidates, self._novelty, strict=True)
         ]
+
+    @cached_property
+    def prominence(self) -> dict[int, float]:
+        """Only needed where the clarity network gives no chance of telling the main event."""
+        return self.objective.prominence(self._pool)
 
     def add_openers(self, places: Sequence[int]) -> set[int]:
         """Add a copy of each candidate for the summary's first place, and return the copies' places.
@@ -114,9 +122,11 @@ class Problem:
 
     def _at_stake(self, concepts: Sequence[set[int]]) -> Floats:
         """Each concept's weight, times the chance that no other sentence of the summary would have it anyway."""
-        held = {(own.sentence, n) for own, numbers in zip(self.candidates, concepts, strict=True) for n in numbers}
-        holders = np.bincount(np.array([concept for _, concept in held], dtype=np.int64), minlength=len(self.weights))
-        shares = (holders - 1).clip(min=0) / max(len({own.sentence for own in self.candidates}), 1)
+        held: dict[int, set[int]] = defaultdict(set)
+        for candidate, numbers in zip(self.candidates, concepts, strict=True):
+            held[candidate.sentence] |= numbers
+        holders = np.bincount(np.fromiter(chain.from_iterable(held.values()), np.int64), minlength=len(self.weights))
+        shares = (holders - 1).clip(min=0) / max(len(held), 1)
         others = (self.limit if self.in_sentences else self.limit / _USUAL_LENGTH) - 1
         stakes: Floats = self.weights * (1 - shares) ** max(others, 0)
         return stakes

@@ -1,7 +1,6 @@
 """The candidates that each sentence offers: itself, or itself with a few sets of the safe edits."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from math import prod
 from typing import Protocol
@@ -15,7 +14,7 @@ from spacy_amrsum.edits.wording import Wording, has_stray_comma, whole
 from spacy_amrsum.facts.facts import Facts
 from spacy_amrsum.facts.survey import Survey
 from spacy_amrsum.facts.time import day_words, may_be_overtaken, misleading_times
-from spacy_amrsum.selection.antecedents import needs_of
+from spacy_amrsum.selection.antecedents import Needs
 from spacy_amrsum.selection.candidates import Candidate
 from spacy_amrsum.selection.clarity import Clarity, Reading
 from spacy_amrsum.text.marks import UNCLEAR, UNSAFE, unclarity_of_marks
@@ -77,9 +76,7 @@ class EditedSentences:
         readings, found = self.clarity.readings(sentences, self.parsed, named), []
         for index in sentences:
             offer = offers.get(index, Offer([], [], {}))
-            fullest, *others = (
-                self._read(index, own, offer, readings[index]) for own in self._edit_sets(index, offer, weights)
-            )
+            fullest, *others = self._read(index, self._edit_sets(index, offer, weights), offer, readings[index])
             found += [fullest, *(other for other in others if self._is_sound(other))]
         return found
 
@@ -98,20 +95,24 @@ class EditedSentences:
             e.anchor for e in offer.required if isinstance(e, Rename) and self.parsed[index].tags[e.anchor] == "PRP"
         ]
 
-    def _read(self, index: int, edits: Sequence[Edit], offer: Offer, reading: Reading) -> Candidate:
-        candidate = self.candidate(index, edits)
-        if not self.topic.is_english(index):
-            return replace(candidate, reading=reading)
-        changed = {word for edit in edits for word in range(edit.start, edit.end)}
-        if not changed.issuperset(misleading_times(self.topic, index)):
-            reading = _no_clearer(reading, UNSAFE)
-        elif may_be_overtaken(self.topic, self.parsed[index]):
-            reading = _no_clearer(reading, _OVERTAKEN)
-        elif self.topic.newest_day and any(word not in changed for word, _ in day_words(self.parsed[index], None)):
-            reading = _no_clearer(reading, _BARE_DAY)
-        needs = tuple(needs_of(index, edits, self.entities, self.clarity.features))
-        safety = prod(offer.chances[edit] for edit in edits if edit in offer.optional)
-        return replace(candidate, reading=reading, needs=needs, safety=safety)
+    def _read(self, index: int, edit_sets: Iterable[list[Edit]], offer: Offer, reading: Reading) -> Iterator[Candidate]:
+        """A candidate for each set of edits. Those that leave a time as its source gave it are less clear."""
+        topic, sentence = self.topic, self.parsed[index]
+        if not topic.is_english(index):
+            yield from (Candidate(index, tuple(edits), self.wording(index, edits), reading) for edits in edit_sets)
+            return
+        misleading, is_overtaken = misleading_times(topic, index), may_be_overtaken(topic, sentence)
+        days = [word for word, _ in day_words(sentence, None)] if topic.newest_day else []
+        needs = Needs(index, self.entities, self.clarity.features)
+        for edits in edit_sets:
+            changed = {word for edit in edits for word in range(edit.start, edit.end)}
+            if not changed.issuperset(misleading):
+                unclarity = UNSAFE
+            else:
+                unclarity = _OVERTAKEN if is_overtaken else 0.0 if changed.issuperset(days) else _BARE_DAY
+            safety = prod(offer.chances[edit] for edit in edits if edit in offer.optional)
+            pieces = self.wording(index, edits)
+            yield Candidate(index, tuple(edits), pieces, _no_clearer(reading, unclarity), tuple(needs(edits)), safety)
 
     def _edit_sets(self, index: int, offer: Offer, weights: WordWeights) -> Iterator[list[Edit]]:
         """Every subset would be too many, so the drops that lose the least weight a word come first."""
@@ -140,7 +141,7 @@ def _no_clearer(reading: Reading, unclarity: float) -> Reading:
 
 def _drop_sets(drops: list[Drop]) -> Iterator[list[Drop]]:
     """Every combination of the first few, and then one more at a time."""
-    for size in range(_COMBINED_DROPS + 1):
+    for size in range(min(len(drops), _COMBINED_DROPS) + 1):
         yield from map(list, combinations(drops[:_COMBINED_DROPS], size))
     yield from (drops[:size] for size in range(_COMBINED_DROPS + 1, len(drops) + 1))
 
