@@ -45,13 +45,16 @@ class SalienceModel:
         self.counted: dict[int, float] = {}
         """The weight of each topic in the table, by its fingerprint."""
 
-    def _features(self, phrases: Phrases) -> Floats:
+    def _background(self, phrases: Phrases) -> tuple[Floats, Floats]:
         if not len(self.table):
-            return Statistics(phrases).features(*background.from_stop_words(phrases))
-        return Statistics(phrases).features(*background.look_up(self.table, phrases.keys, sum(self.counted.values())))
+            return background.from_stop_words(phrases)
+        return background.look_up(self.table, phrases.keys, sum(self.counted.values()))
 
     def logits(self, phrases: Phrases) -> Floats:
-        return networks.predict(self.network, self._features(phrases)) if len(phrases) else np.zeros(0)
+        if not len(phrases):
+            return np.zeros(0)
+        blocks = Statistics(phrases).feature_blocks(*self._background(phrases))
+        return np.concatenate([networks.predict(self.network, block) for block in blocks])
 
     def initialize(self, topics: Iterable[tuple[Phrases, Sequence[str], float]]) -> None:
         """Start from nothing, with the background counts of these topics and their references."""
@@ -86,7 +89,8 @@ class SalienceModel:
 
     def training_rows(self, phrases: Phrases, references: Sequence[str], weight: float) -> TrainingRows:
         with self.as_unseen(phrases, references):
-            return TrainingRows(self._features(phrases).astype(np.float16), phrases.shares(references), weight)
+            features = Statistics(phrases).features(*self._background(phrases))
+            return TrainingRows(features.astype(np.float16), phrases.shares(references), weight)
 
     def learn(self, topics: Sequence[TrainingRows]) -> float:
         """Add the gradient for a batch of topics, and return the loss."""

@@ -18,6 +18,8 @@ _REPRINT_OVERLAP = 0.7
 """The share of the shorter source's pairs that the other must have."""
 _LONGEST_ORIGINAL = 3
 """Beyond this ratio of lengths more overlap is needed, so that a long article is no reprint of a line in it."""
+_SOURCES_AT_ONCE = 256
+"""Are compared with all the rest. Tables of every two of 5,000 sources would take half a gigabyte."""
 
 
 def source_weights(phrases: Phrases, sentence_sources: Ints) -> Floats:
@@ -32,22 +34,26 @@ def reprints(phrases: Phrases, sentence_sources: Ints) -> NDArray[np.bool_]:
     count = len(phrases.topic.sources)
     sentences, found = phrases.in_sentences
     is_pair = found >= phrases.singles
-    uses = distinct(sentence_sources[sentences[is_pair]] * len(phrases) + found[is_pair])
-    sources, pairs = np.divmod(uses, len(phrases))
+    sources, pairs = np.divmod(distinct(sentence_sources[sentences[is_pair]] * len(phrases) + found[is_pair]), len(phrases))
     return near_copies(sources, phrases.keys[pairs], count)
 
 
 def near_copies(sources: Ints, pair_keys: Ints, count: int) -> NDArray[np.bool_]:
     """`reprints` of `count` sources, from the key of each distinct pair in each, and the source that has it."""
-    rest, cells = np.divmod(pair_keys % _HASH_PRIME, _SKETCH_CELLS)
-    signs = np.where(rest % 2, -1.0, 1.0)
-    sums = np.bincount(sources * _SKETCH_CELLS + cells, signs, count * _SKETCH_CELLS)
-    sketches = sums.reshape(count, _SKETCH_CELLS).astype(np.float32)
-
+    sketches = _sketches(sources, pair_keys, count)
     sizes = np.bincount(sources, minlength=count).astype(np.float32)
-    larger, smaller = np.maximum.outer(sizes, sizes), np.minimum.outer(sizes, sizes)
-    is_reprint: NDArray[np.bool_] = sketches @ sketches.T > _REPRINT_OVERLAP * np.maximum(
-        smaller, larger / _LONGEST_ORIGINAL
-    )
+    is_reprint = np.empty((count, count), dtype=bool)
+    for start in range(0, count, _SOURCES_AT_ONCE):
+        rows = slice(start, start + _SOURCES_AT_ONCE)
+        larger, smaller = np.maximum.outer(sizes[rows], sizes), np.minimum.outer(sizes[rows], sizes)
+        needed = _REPRINT_OVERLAP * np.maximum(smaller, larger / _LONGEST_ORIGINAL)
+        is_reprint[rows] = sketches[rows] @ sketches.T > needed
     np.fill_diagonal(is_reprint, True)
     return is_reprint
+
+
+def _sketches(sources: Ints, pair_keys: Ints, count: int) -> Floats:
+    rest, cells = np.divmod((pair_keys % _HASH_PRIME).astype(np.int32), _SKETCH_CELLS)
+    sketches = np.zeros(count * _SKETCH_CELLS, dtype=np.float32)
+    np.add.at(sketches, sources * _SKETCH_CELLS + cells, np.where(rest % 2, np.float32(-1), np.float32(1)))
+    return sketches.reshape(count, _SKETCH_CELLS)

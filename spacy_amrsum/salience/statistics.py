@@ -8,6 +8,7 @@ All numbers here were set by judgment, and trained weights depend on them: after
 roots, logarithms and the small divisors beside them only bring a feature near to the range from 0 to 1.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,8 @@ _OPENING_SENTENCES = 6
 _UNDATED_RECENCY = 0.5
 # Sizes beyond these tell the model nothing more.
 _LONGEST_SENTENCE, _LONGEST_STEM, _MOST_SOURCES = 80, 10, 10
+_PHRASES_AT_ONCE = 2**15
+"""Their rows take 10 MB."""
 
 
 class _SentenceScores(NamedTuple):
@@ -69,11 +72,18 @@ class Statistics:
 
     def features(self, background_frequency: Floats, background_log_odds: Floats) -> Floats:
         """A row for each phrase, with the columns of `FEATURE_NAMES`."""
+        return np.concatenate(list(self.feature_blocks(background_frequency, background_log_odds)))
+
+    def feature_blocks(self, background_frequency: Floats, background_log_odds: Floats) -> Iterator[Floats]:
+        """The rows of `features`, so many at a time that a topic of a million phrases need not hold them all."""
         phrases, scores, recency = self.phrases, self._sentence_scores(background_frequency), self._recency()
         main = _table(self._main(background_frequency, background_log_odds, scores, recency))
         further, context = _table(self._further(scores, recency)), _table(self._context(scores))
         words = np.hstack([main[: phrases.singles], _table(self._words())])
-        return np.hstack([main, further, words[phrases.first_parts], words[phrases.last_parts], context])
+        for start in range(0, len(phrases), _PHRASES_AT_ONCE):
+            rows = slice(start, start + _PHRASES_AT_ONCE)
+            first, last = words[phrases.first_parts[rows]], words[phrases.last_parts[rows]]
+            yield np.hstack([main[rows], further[rows], first, last, context[rows]])
 
     def _main(self, frequency: Floats, log_odds: Floats, scores: _SentenceScores, recency: Floats) -> MainFeatures:
         per_thousand = self._counts * 1000 / self._occurrence_weights.sum()

@@ -6,6 +6,7 @@ need no map, and a Doc made by any pipeline is treated like one made by `join_so
 
 import re
 import unicodedata
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -45,10 +46,10 @@ class Words:
     texts: list[str]
     spaces: list[bool]
     """Whether a space follows the word."""
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
     """`starts` and `ends` are character offsets in the Doc."""
-    tokens: list[int]
+    tokens: Sequence[int]
     """The index in the Doc of the word's first token."""
 
     def __len__(self) -> int:
@@ -189,7 +190,10 @@ def _assemble(columns: _Columns, keeps_marks: bool) -> Words:
     if "" in texts:
         texts, starts, ends, tokens, follows_space = _only(texts, texts, starts, ends, tokens, follows_space)
     words = Words(texts, [*follows_space[1:], True], starts, ends, tokens)
-    return words if keeps_marks or MARK_ENDS.isdisjoint(texts) else _without_footnote_marks(words)
+    if not (keeps_marks or MARK_ENDS.isdisjoint(texts)):
+        words = _without_footnote_marks(words)
+    # An array holds a number in a tenth of the memory that a list needs.
+    return Words(words.texts, words.spaces, *(array("i", own) for own in (words.starts, words.ends, words.tokens)))
 
 
 def _only(kept: Sequence[object], *columns: Sequence[Any]) -> list[list[Any]]:
