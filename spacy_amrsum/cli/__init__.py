@@ -17,6 +17,7 @@ from spacy_amrsum.cli.options import say
 from spacy_amrsum.cli.parse import parse
 from spacy_amrsum.cli.summarize import summarize
 from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.garbage import NEW_OBJECTS
 from spacy_amrsum.terminal import printable
 
 app = typer.Typer(
@@ -46,6 +47,6 @@ def run(commands: typer.Typer) -> None:
 
 def main() -> None:
     # Importing spaCy makes many objects and no garbage. Searching them, then and at exit, takes a fifth of a short run.
-    gc.set_threshold(200_000)
+    gc.set_threshold(NEW_OBJECTS)
     atexit.register(gc.freeze)
     run(app)

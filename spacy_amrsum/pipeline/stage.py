@@ -23,6 +23,7 @@ from spacy.util import minibatch
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.garbage import collecting_seldom
 from spacy_amrsum.pipeline.state import State
 
 SHIPPED = Path(__file__).parent.parent / "weights"
@@ -38,10 +39,11 @@ Files = dict[str, bytes]
 @contextmanager
 def states_of(docs: Iterable[Doc]) -> Iterator[list[State]]:
     """The Docs' states, which are saved unless there is an error."""
-    states = [State.load(doc) for doc in docs]
-    yield states
-    for state in states:
-        state.save()
+    with collecting_seldom():
+        states = [State.load(doc) for doc in docs]
+        yield states
+        for state in states:
+            state.save()
 
 
 class Stage(Pipe):
