@@ -18,6 +18,7 @@ from spacy_amrsum.facts.figures import Figures
 from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.facts.time import NEAR_DAYS
 from spacy_amrsum.salience.embeddings import vectors_of_keys
+from spacy_amrsum.salience.encoder import encode
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases, pair_keys
 from spacy_amrsum.text.dates import WEEKDAYS
 from spacy_amrsum.text.sentences import Sentence
@@ -30,9 +31,16 @@ Excerpt = tuple[int, Collection[int]]
 
 NEW = 0.6
 """The chance from which an excerpt counts as new. On held-out labels, 93% of the new ones reach it."""
-_NEAREST = 3
+# By judgment.
+_NEAREST, _SAMPLED_SENTENCES = 3, 12
+_NOTICE = 0.1
+"""The classifier of notices gives news a chance near zero, and a lone credit seldom more than a half."""
 _SAME_WORDS = 0.6
 """In another language, an excerpt is seen if two seen sentences have this share of its words, and all its figures."""
+
+
+def _is_like_a_notice(text: str) -> bool:
+    return bool(shipped("notices")(Table.of_rows([{}], encode([text])))[0, 0] >= _NOTICE)
 
 
 class Seen:
@@ -54,6 +62,9 @@ class Seen:
         self._counts = np.diff(self._holders.indptr)
         # Of the seen sentences alone, so that an excerpt's chance does not depend on which others came with it.
         self._rarity = np.log(2 + (len(sentences) - self._first) / (1 + self._counts))
+        self._is_notice: dict[int, bool] = {}
+        self._meanings: dict[int, Floats] = {}
+        self._cosines: dict[int, float] = {}
         self._texts = {tuple(sentence.words.texts) for sentence in sentences[self._first :]}
 
     def has(self, keys: Ints) -> Floats:
@@ -65,6 +76,17 @@ class Seen:
     def has_sentence(self, index: int) -> bool:
         return tuple(self._phrases.topic.sentences[index].words.texts) in self._texts
 
+    def _is_reprinters_own(self, index: int) -> bool:
+        """Whether a sentence is the credit or appeal that a paper has added to a seen article, and no new paragraph."""
+        if index not in self._is_notice:
+            phrases, sentence = self._phrases, self._phrases.topic.sentences[index]
+            others = [own for own in phrases.topic.sentences_of[sentence.source][:_SAMPLED_SENTENCES] if own != index]
+            copied = list(filter(self.has_sentence, others))
+            shared = set(phrases.words_of(index)).intersection(phrases.words_of(copied[0]) if copied else ())
+            is_added = 2 * len(copied) > len(others) and all(stem < 0 or phrases.is_stop[stem] for stem in shared)
+            self._is_notice[index] = is_added and self._is_english(index) and _is_like_a_notice(sentence.words.text)
+        return self._is_notice[index]
+
     def novelty(self, excerpts: Sequence[Excerpt]) -> Floats:
         """The chance that each tells something that the seen sources do not."""
         if not excerpts:
@@ -74,7 +96,7 @@ class Seen:
         by_words = (column["words: in two sentences"] < _SAME_WORDS) | (column["figures: not nearby"] > 0)
         is_english = [self._is_english(index) for index, _ in excerpts]
         chances = np.where(is_english, shipped("novelty")(table)[:, 0], by_words | (column["negation differs"] > 0))
-        is_copy = [self.has_sentence(index) for index, _ in excerpts]
+        is_copy = [self.has_sentence(index) or self._is_reprinters_own(index) for index, _ in excerpts]
         return np.where(is_copy | (column["gives an older figure"] > 0), 0.0, chances)
 
     @cached_property
@@ -139,13 +161,13 @@ class Seen:
         row |= {
             "pairs: anywhere": float(self.has(pair_keys(keys[:-1], keys[1:])).sum()) / max(len(keys) - 1, 1),
             "length": np.log1p(len(stems)) - 2.5,
-            "seen sentences": np.log(min(len(topic.sentences) - self._first, 200)) / 4,
             "is a lead": topic.sentences[index].position == 0,
             "is of its own day": not lowers.isdisjoint([*NEAR_DAYS, WEEKDAYS[today.weekday()] if today else ""]),
             "is quoted": '"' in lowers,
             "negation differs": any(map(is_denial, lowers)) != any(map(is_denial, its_texts)),
             "the nearest's share in it": float(np.isin(theirs[best], every).sum()) / max(len(theirs[best]), 1),
             **self._of_figures(index, words),
+            **self._of_meaning(index),
         }
         return row, (1 - near.max(0)) @ self._vectors[stems] / max(len(stems), 1) ** 0.5
 
@@ -157,6 +179,23 @@ class Seen:
             lacking = lacking * ~np.isin(stems, self._phrases.words_of(found[-1]))
         cosines = self._means[self._first :] @ (self._rarity[stems] @ self._vectors[stems])
         return [*found, *(self._first + np.argsort(-cosines, kind="stable")[:_NEAREST]).tolist()]
+
+    def _of_meaning(self, index: int) -> dict[str, float]:
+        """A sentence with none of the seen words may be news or a rewording, and the sentence encoder tells which."""
+        if not self._is_english(index):
+            return {}
+        if index not in self._cosines:
+            stems = [stem for stem in self._phrases.words_of(index) if stem >= 0 and not self._phrases.is_stop[stem]]
+            nearest = self._nearest(np.array(stems, dtype=np.int64))
+            others = dict.fromkeys([nearest[0], *nearest[_NEAREST : _NEAREST + 2]])
+            self._cosines[index] = max(float(self._meaning(index) @ self._meaning(other)) for other in others)
+        cosine = self._cosines[index]
+        return {"meaning": 4 * cosine - 2} | {f"meaning above {step}": cosine > step for step in (0.3, 0.45, 0.6, 0.75)}
+
+    def _meaning(self, index: int) -> Floats:
+        if index not in self._meanings:
+            self._meanings[index] = encode([self._phrases.topic.sentences[index].words.text])[0]
+        return self._meanings[index]
 
     def _of_figures(self, index: int, words: Sequence[int]) -> dict[str, float]:
         figures, quantities = self._figures, self._figures.quantities

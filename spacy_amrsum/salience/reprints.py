@@ -34,7 +34,9 @@ def reprints(phrases: Phrases, sentence_sources: Ints) -> NDArray[np.bool_]:
     count = len(phrases.topic.sources)
     sentences, found = phrases.in_sentences
     is_pair = found >= phrases.singles
-    sources, pairs = np.divmod(distinct(sentence_sources[sentences[is_pair]] * len(phrases) + found[is_pair]), len(phrases))
+    sources, pairs = np.divmod(
+        distinct(sentence_sources[sentences[is_pair]] * len(phrases) + found[is_pair]), len(phrases)
+    )
     return near_copies(sources, phrases.keys[pairs], count)
 
 

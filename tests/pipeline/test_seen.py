@@ -74,3 +74,8 @@ def test_a_doc_keeps_what_was_seen_but_not_in_its_text(nlp):
 def test_bad_seen_sources_are_named(seen, cause):
     with pytest.raises(AmrsumError, match=cause):
         summarize([LATER], seen=seen)
+
+
+def test_a_reprints_own_credit_is_no_news_but_its_new_paragraph_is():
+    added = ["The governor ordered an independent inquiry.", "This article first appeared in The Daily Example."]
+    assert summarize(["\n\n".join([FIRST["text"], *added])], seen=[FIRST]).text == added[0]

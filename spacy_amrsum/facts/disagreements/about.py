@@ -16,17 +16,23 @@ _BREAKS = frozenset([",", ".", ";", ":", "(", ")", "—", '"'])
 
 
 def about_amounts(tellings: Sequence[tuple[Parsed, Amount]], known: Iterable[str]) -> str:
-    """Most tellings give a name, and the one whose words most of the others have stands for all. Failing that, the
-    first is quoted with a gap for its figure. `known` are the sources' words, where "killing" finds "killed".
+    """Most tellings give a name, and the one whose words most of the others have stands for all. Failing that,
+    one is quoted with a gap for its figure. `known` are the sources' words, where "killing" finds "killed".
     """
     pasts = {word[:-2] + "ing": word for word in known if word.endswith("ed")}
-    names = [name for sentence, amount in tellings if " " in (name := _name(sentence, amount, pasts))]
+    worded = (dict.fromkeys(_name(sentence, amount, pasts).split()) for sentence, amount in tellings)
+    names = [" ".join(words) for words in worded if len(words) > 1]
     counts = Counter(word for name in names for word in set(name.split()))
 
     def merit(name: str) -> float:
         return sum(counts[word] for word in name.split()) / (len(name.split()) + 0.5)
 
-    return max(names, key=merit) if names else _with_gap(*tellings[0])
+    return max(names, key=merit) if names else max((_with_gap(*own) for own in tellings), key=_is_telling)
+
+
+def _is_telling(quotation: str) -> tuple[bool, int]:
+    """The best is short, and has a few words before its gap."""
+    return len(quotation.partition("…")[0].split()) > 1, -len(quotation)
 
 
 def _name(sentence: Parsed, amount: Amount, pasts: Mapping[str, str]) -> str:
@@ -41,7 +47,8 @@ def _name(sentence: Parsed, amount: Amount, pasts: Mapping[str, str]) -> str:
     counted, is_party = named(noun), noun in (clause.agent, clause.patient) and sentence.deps[noun] != "attr"
     if amount.dimension:
         owners = sentence.ancestors(noun)[1:2] if sentence.lowers[sentence.heads[noun]] == "of" else []
-        return named(owners[0]) if owners else counted * (" of " in counted)  # winds of 110 mph, percent of the reefs
+        whose = named(owners[0]) if owners else counted * (" of " in counted)  # winds of 110 mph, percent of the reefs
+        return f"{whose} in {counted}" if whose.isalpha() and counted.isalpha() else whose
     if states := [word for word in sentence.children(noun, "acl", "amod") if word > noun]:
         return f"{counted} {words_text(sentence, states[:1])}".strip()  # six people missing
     if not is_party:
@@ -49,6 +56,7 @@ def _name(sentence: Parsed, amount: Amount, pasts: Mapping[str, str]) -> str:
     last = clause.predicate[-1] if sentence.deps[clause.predicate[-1]] in ("acomp", "oprd") else clause.verb
     act = pasts.get(sentence.lowers[last], sentence.lowers[last])
     is_state = last != clause.verb or act.endswith("ed") or sentence.tags[last] == "VBN"
+    act = " ".join([act, *(sentence.lowers[word] for word in sentence.children(clause.verb, "prt"))])
     return f"{counted} {act}".strip() if is_state and (noun == clause.patient or clause.patient is None) else counted
 
 
@@ -61,6 +69,9 @@ def _with_gap(sentence: Parsed, amount: Amount) -> str:
     before, after = run(range(start - 1, -1, -1))[::-1], run(range(end, sentence.size))
     while after and sentence.tags[after[-1]] in ("IN", "DT", "CC", "TO", "JJ", "PRP$"):
         after.pop()
+    subject = own_words(sentence, sentence.subject(clause_at(sentence, end - 1).verb))
+    if len(before) < 3 and subject and subject[-1] < start and start - subject[0] <= 2 * _LONGEST_PART:
+        before = list(range(subject[0], start))
     return f"{words_text(sentence, before)} … {words_text(sentence, after)}".strip()
 
 

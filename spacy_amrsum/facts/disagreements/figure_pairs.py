@@ -18,7 +18,7 @@ from spacy_amrsum.facts.disagreements.harms import harm_in
 from spacy_amrsum.facts.disagreements.neighbours import blocks, mutual_neighbours, told_first
 from spacy_amrsum.facts.figures import Figures
 from spacy_amrsum.facts.overlap import BagMaker
-from spacy_amrsum.facts.quantities import Quantity
+from spacy_amrsum.facts.quantities import Quantity, is_revised
 from spacy_amrsum.facts.units import in_base_unit
 from spacy_amrsum.salience.phrases import Floats, Ints
 
@@ -78,6 +78,20 @@ class FigurePairs:
             if own is right and between[-1:] == ["("] and len(between) <= 5:
                 return False
         return True
+
+    def may_be_one(self, one: int, other: int, parsed: Mapping[int, Parsed]) -> bool:
+        """Three signs of two measures that the network is not always sure of: the dead beside the injured, a forecast
+        beside a count, and a sentence that gives both figures, as in "180 of 216", without saying that one has moved.
+        """
+        pair = [(parsed[own.sentence], own) for own in (self.amounts[n].quantity for n in (one, other))]
+        harms = {harm_of(*own) for own in pair} - {""}
+        forecasts = {_is_forecast(*own) for own in pair}
+        has_both = any(
+            self.figures.quantities[number].value == theirs.value != ours.value and not is_revised(sentence.texts, ours)
+            for (sentence, ours), (_, theirs) in (pair, pair[::-1])
+            for number in self.figures.of_sentence[ours.sentence]
+        )
+        return len(harms) < 2 and len(forecasts) == 1 and not has_both
 
     def compared(self, pairs: Ints, parsed: Mapping[int, Parsed]) -> tuple[Ints, Ints, Table]:
         """The pairs with the earlier first, and their features. `parsed` has their sentences."""
@@ -197,6 +211,11 @@ def harm_of(sentence: Parsed, quantity: Quantity) -> str:
     around = [*near(range(quantity.end, sentence.size)), *near(range(quantity.start - 1, -1, -1))]
     above = [*clause.predicate, *noun_phrase(sentence, sentence.subject(clause.verb))]
     return harm_in([*around, *(sentence.lowers[word] for word in above)])
+
+
+def _is_forecast(sentence: Parsed, quantity: Quantity) -> bool:
+    helpers = sentence.children(clause_at(sentence, quantity.end - 1).verb, "aux")
+    return any(sentence.tags[word] == "MD" for word in helpers)
 
 
 def _parts(sentence: Parsed, quantity: Quantity) -> dict[str, list[int]]:

@@ -62,9 +62,8 @@ class _Figures:
         for block in blocks(pairs):
             parsed = self.parse({self.amounts[number].quantity.sentence for number in block.ravel().tolist()})
             first, second, table = self.pairs.compared(block, parsed)
-            # One in a hundred labelled pairs of two harms is one measure, and the network is not always so sure.
-            is_one_harm = table.values[:, [table.names.index("other harms")]] == 0
-            chances = (shipped("rival_figures")(table) * is_one_harm).tolist()
+            may_be_one = [self.pairs.may_be_one(a, b, parsed) for a, b in zip(first, second, strict=True)]
+            chances = (shipped("rival_figures")(table) * np.array(may_be_one)[:, None]).tolist()
             yield from (Link(a, b, *own) for a, b, own in zip(first.tolist(), second.tolist(), chances, strict=True))
 
     def _is_real(self, link: Link) -> bool:
