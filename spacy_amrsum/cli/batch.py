@@ -35,10 +35,14 @@ def batch(
     topics: Annotated[Path, typer.Argument(help="JSON lines, one topic each, or a JSON array.")],
     output: Output = None,
     keep_fields: KeepFields = None,
-    workers: Annotated[int | None, typer.Option(min=1, help="Processes to run. [default: 1]")] = None,
-    dask: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, or 'local'.")] = None,
+    workers: Annotated[int | None, typer.Option(min=1, help="How many processes summarize. [default: 1]")] = None,
+    dask: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler, or on a 'local' one.")
+    ] = None,
     timeout: Annotated[float, typer.Option(min=0.1, help="The seconds that one topic may take.")] = 600,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the output, and not continue it.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the output, rather than continue it.")
+    ] = False,
     encoding: Encoding = None,
     words: Words = None,
     sentences: Sentences = None,
@@ -54,7 +58,10 @@ def batch(
     writer: Writer = None,
     writer_url: WriterUrl = None,
 ) -> None:
-    """Summarize many topics, in order. One that fails gets an error row. Run it again to finish a stopped job."""
+    """Summarize each topic in a file, as JSON lines.
+
+    A topic that fails gets an error row. To finish a job that was stopped, run the same command again.
+    """
     from spacy_amrsum.batch.run import run_batch
 
     if output:

@@ -14,13 +14,19 @@ from spacy_amrsum.terminal import printable
 def cite(
     summary: Annotated[Path, typer.Argument(help="The text to check, as plain text, or - for standard input.")],
     paths: Annotated[list[Path], typer.Argument(help="Its sources: anything that summarize reads.")],
-    form: Annotated[Format, typer.Option("--format")] = Format.TEXT,
+    form: Annotated[
+        Format, typer.Option("--format", help="html writes a report that holds the sources' whole text.")
+    ] = Format.TEXT,
     output: Output = None,
     keep_fields: KeepFields = None,
     text_field: TextField = None,
     encoding: Encoding = None,
 ) -> None:
-    """Find the evidence for a summary that anyone wrote, and the words that its sources do not bear out."""
+    """Check a summary that anyone wrote against its sources.
+
+    It cites the evidence for each sentence, and lists the words that the sources do not bear out. It finds faults, and
+    proves nothing.
+    """
     from spacy_amrsum import api
     from spacy_amrsum.formats.decoding import read_text
     from spacy_amrsum.formats.files import files_under, read_sources

@@ -44,14 +44,16 @@ def digest(
     stories: Annotated[int, typer.Option(min=1, help="At most this many stories.")] = 10,
     seen: Seen = None,
     query: Annotated[str | None, typer.Option(help="Keep only the stories on this subject.")] = None,
-    form: Annotated[DigestFormat, typer.Option("--format")] = DigestFormat.MARKDOWN,
+    form: Annotated[
+        DigestFormat, typer.Option("--format", help="html writes one self-contained page.")
+    ] = DigestFormat.MARKDOWN,
     output: Output = None,
     title: Annotated[str | None, typer.Option(help="The digest's own title. [default: News digest]")] = None,
     words: Annotated[int | None, typer.Option(help="At most this many words a story. [default: 60]")] = None,
     sentences: Sentences = None,
     ratio: Ratio = None,
     likeness: Likeness = None,
-    workers: Annotated[int, typer.Option(min=1, help="Processes that summarize.")] = 1,
+    workers: Annotated[int, typer.Option(min=1, help="How many processes summarize.")] = 1,
     keep_fields: KeepFields = None,
     text_field: TextField = None,
     encoding: Encoding = None,
@@ -64,7 +66,10 @@ def digest(
     writer: Writer = None,
     writer_url: WriterUrl = None,
 ) -> None:
-    """Write a feed's top stories, each with a headline, a cited summary and its sources."""
+    """Write a briefing of a feed's top stories.
+
+    Each story has a headline, a cited summary, the points on which its sources differ, and links to them.
+    """
     from spacy_amrsum.briefing.digest import STORY_WORDS, make_digest
     from spacy_amrsum.formats.files import files_under, read_sources
     from spacy_amrsum.formats.topics import to_line

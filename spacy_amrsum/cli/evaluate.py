@@ -25,7 +25,9 @@ from spacy_amrsum.cli.options import (
 def evaluate(
     context: typer.Context,
     topics: Annotated[Path, typer.Argument(help="JSON lines, one topic each, with references.")],
-    summaries: Annotated[Path | None, typer.Option(help="Score this output of batch, and make none.")] = None,
+    summaries: Annotated[
+        Path | None, typer.Option(help="Score this output of batch, rather than summarize anew.")
+    ] = None,
     encoding: Encoding = None,
     words: Words = None,
     sentences: Sentences = None,

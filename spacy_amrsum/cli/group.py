@@ -8,7 +8,10 @@ import typer
 from spacy_amrsum.cli.options import Encoding, Lang, Output, TextField, say
 from spacy_amrsum.formats.output import open_output
 
-Likeness = Annotated[float | None, typer.Option(help="From 0 to 1. Higher gives narrower groups. [default: 0.43]")]
+Likeness = Annotated[
+    float | None,
+    typer.Option(help="How alike a group's articles must be, from 0 to 1. Higher is narrower. [default: 0.43]"),
+]
 
 
 def group(
@@ -19,7 +22,7 @@ def group(
     lang: Lang = None,
     likeness: Likeness = None,
 ) -> None:
-    """Sort loose articles into topics, for batch."""
+    """Sort loose articles by event, into topics for batch."""
     from spacy_amrsum.briefing import grouping
     from spacy_amrsum.formats.files import files_under, read_sources
     from spacy_amrsum.formats.topics import to_line

@@ -20,29 +20,45 @@ class Format(StrEnum):
 
 
 Words = Annotated[int | None, typer.Option("--words", help="At most this many words. [default: 100]")]
-Sentences = Annotated[int | None, typer.Option("--sentences", help="This many sentences.")]
-Ratio = Annotated[float | None, typer.Option("--ratio", help="This share of the sources' words.")]
-Lang = Annotated[str | None, typer.Option("--lang", help="A spaCy language code. [default: en]")]
-Method = Annotated[str | None, typer.Option("--method", help="amr, extractive, ranker or auto. [default: auto]")]
-Query = Annotated[str | None, typer.Option("--query", help="What the summary should be about.")]
-Pipeline = Annotated[str | None, typer.Option("--pipeline", help="A spaCy pipeline's name or folder.")]
+Sentences = Annotated[int | None, typer.Option("--sentences", help="At most this many sentences, in place of --words.")]
+Ratio = Annotated[float | None, typer.Option("--ratio", help="At most this share of the sources' words, from 0 to 1.")]
+Lang = Annotated[str | None, typer.Option("--lang", help="The sources' language, as a spaCy code. [default: en]")]
+Method = Annotated[
+    str | None,
+    typer.Option(
+        "--method",
+        help="amr may edit sentences, and is for English. extractive takes whole sentences. ranker does too, with a "
+        "transformer. auto is amr for English, and else extractive. [default: auto]",
+    ),
+]
+Query = Annotated[str | None, typer.Option("--query", help="Summarize only what answers this question.")]
+Pipeline = Annotated[
+    str | None,
+    typer.Option("--pipeline", metavar="NAME_OR_DIR", help="Use this spaCy pipeline, such as one that you trained."),
+]
 AmrlibParser = Annotated[str | None, typer.Option(metavar="DIR", help="Parse with this amrlib model.")]
 AmrlibGenerator = Annotated[str | None, typer.Option(metavar="DIR", help="Paraphrase with this amrlib model.")]
 Encoder = Annotated[str | None, typer.Option(metavar="DIR", help="A local copy of the ranker's encoder.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding. [default: detected]")]
-TextField = Annotated[str | None, typer.Option(help="The column or key with the text, in tables and JSON.")]
-Writer = Annotated[str | None, typer.Option(metavar="MODEL", help="Have this chat model write, from the best facts.")]
+TextField = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column or key with the text, in tables and JSON.")
+]
+Writer = Annotated[
+    str | None, typer.Option(metavar="MODEL", help="Have this chat model write the summary. It needs --writer-url.")
+]
 WriterUrl = Annotated[
     str | None,
-    typer.Option(metavar="URL", help="Its OpenAI-compatible server, which is sent sentences of the sources."),
+    typer.Option(metavar="URL", help="The chat model's OpenAI-compatible server. It is sent sentences of the sources."),
 ]
 Seen = Annotated[
     list[Path] | None,
-    typer.Option("--seen", metavar="PATH", help="Files or folders that the reader knows already. May be repeated."),
+    typer.Option(
+        "--seen", metavar="PATH", help="Articles that the reader knows: tell only what is new. May be repeated."
+    ),
 ]
 KeepFields = Annotated[
     list[str] | None,
-    typer.Option("--keep-field", metavar="NAME", help="Write this field of a source in JSON too. May be repeated."),
+    typer.Option("--keep-field", metavar="NAME", help="In JSON, also give this field of a source. May be repeated."),
 ]
 Output = Annotated[Path | None, typer.Option("-o", "--output", help="Write here, not to standard output.")]
 

@@ -35,8 +35,12 @@ from spacy_amrsum.terminal import printable
 def summarize(
     context: typer.Context,
     paths: Annotated[list[Path], typer.Argument(help="Files, folders, or - for standard input.")],
-    form: Annotated[Format, typer.Option("--format")] = Format.TEXT,
-    cite: Annotated[bool, typer.Option("--cite", help="Number each sentence's sources, and list them.")] = False,
+    form: Annotated[
+        Format, typer.Option("--format", help="html writes a report that holds the sources' whole text.")
+    ] = Format.TEXT,
+    cite: Annotated[
+        bool, typer.Option("--cite", help="Show each sentence's sources, and where the sources differ.")
+    ] = False,
     output: Output = None,
     keep_fields: KeepFields = None,
     text_field: TextField = None,
@@ -55,7 +59,10 @@ def summarize(
     writer: Writer = None,
     writer_url: WriterUrl = None,
 ) -> None:
-    """Summarize files as one topic: text, web pages, feeds, PDF, Word, tables, JSON, e-mail, captions and more."""
+    """Summarize articles that are all on one subject.
+
+    They may be text, web pages, feeds, PDF, Word, tables, JSON, e-mail, captions and more.
+    """
     from spacy_amrsum.formats.files import files_under, read_sources
     from spacy_amrsum.formats.topics import to_line
 
