@@ -9,6 +9,7 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
+from penman.models.amr import model as amr
 
 from spacy_amrsum import join_sources, summarize
 
@@ -38,7 +39,7 @@ def check(summary, texts, budget):
             kept += " " + " ".join(text[start:end] for start, end in citation.kept)
         assert words(kept) - ADDED_WORDS <= words(sentence.text) <= words(kept) | ADDED_WORDS | date_words(sentence)
         if summary.method == "amr":
-            assert penman.decode(penman.encode(sentence.graph)) == sentence.graph
+            assert penman.decode(penman.encode(sentence.graph, model=amr), model=amr) == sentence.graph
         else:
             assert sentence.graph is None
 

@@ -31,6 +31,8 @@ class Recipe(NamedTuple):
 
 def pipeline_for(recipe: Recipe) -> Language:
     # Thinc keeps this choice in a context variable, which another thread or the next Dask task does not have.
+    if recipe.method == "ranker" or recipe.amrlib_parser or recipe.amrlib_generator:
+        spacy.prefer_gpu()
     nlp, strings = _built(recipe)
     if len(nlp.vocab.strings) - strings <= _MOST_NEW_STRINGS:
         return nlp
