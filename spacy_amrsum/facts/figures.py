@@ -7,6 +7,7 @@ from functools import cached_property
 from spacy_amrsum.classifier import shipped
 from spacy_amrsum.facts.facts import Claim
 from spacy_amrsum.facts.measures import Measures
+from spacy_amrsum.facts.overlap import in_blocks
 from spacy_amrsum.facts.quantities import Quantity, is_revised, quantities_in
 from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.salience.embeddings import word_vectors
@@ -52,8 +53,9 @@ class Figures:
         """Asking for many sentences at once is far quicker than one by one."""
         wanted = [number for index in sentences for number in self.of_sentence[index] if number not in self._chances]
         found: dict[int, dict[int, float]] = {number: {} for number in wanted}
-        for start in range(0, len(wanted) if len(self.quantities) > 1 else 0, _AT_ONCE):
-            first, second, table = self.measures.pairs(wanted[start : start + _AT_ONCE])
+        starts = range(0, len(wanted) if len(self.quantities) > 1 else 0, _AT_ONCE)
+        for pairs in (own for at in starts for own in in_blocks(self.measures.pairs(wanted[at : at + _AT_ONCE]))):
+            first, second, table = self.measures.compared(pairs)
             chances = shipped("measures")(table)[:, 0]
             likely = chances >= SAME_MEASURE
             for *pair, chance in zip(*(own[likely].tolist() for own in (first, second, chances)), strict=True):

@@ -4,14 +4,14 @@ A network compares two mentions' frames, arguments, names, numbers and words, by
 that "bombs tore through" can match "blasts ripped across". Mentions then join while they match on average.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from spacy_amrsum.classifier import Table, shipped
 from spacy_amrsum.facts.mentions import Mention
-from spacy_amrsum.facts.overlap import BagMaker, Bags
+from spacy_amrsum.facts.overlap import BagMaker, Bags, in_blocks
 from spacy_amrsum.facts.quantities import YEAR
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
 
@@ -20,8 +20,8 @@ _PLACES = ("GPE", "LOC", "FAC")
 _ACTORS = ("PERSON", "ORG", "NORP")
 
 
-def mention_pairs(phrases: Phrases, mentions: Sequence[Mention]) -> tuple[Ints, Ints, Table]:
-    """The pairs of mentions that are worth comparing, and their features."""
+def mention_pairs(phrases: Phrases, mentions: Sequence[Mention]) -> Iterator[tuple[Ints, Ints, Table]]:
+    """The pairs of mentions that are worth comparing, and their features, a block at a time."""
     make_bags = BagMaker(phrases)
 
     def bags(words_of: Callable[[Mention], Iterable[int]], keep_stop_words: bool = False) -> Bags:
@@ -31,7 +31,6 @@ def mention_pairs(phrases: Phrases, mentions: Sequence[Mention]) -> tuple[Ints, 
         return np.array([value_of(mention) for mention in mentions])
 
     claims = bags(_all_words)
-    first, second = claims.neighbours(_NEIGHBOURS)
     parts = {
         "claim": claims,
         "own words": bags(lambda mention: mention.words),
@@ -46,7 +45,6 @@ def mention_pairs(phrases: Phrases, mentions: Sequence[Mention]) -> tuple[Ints, 
         "numbers": bags(lambda mention: [w for w in mention.words if mention.sentence.tags[w] == "CD"], True),
         "sentence": bags(lambda mention: range(mention.sentence.size)),
     }
-    columns = {name: own for part, bag in parts.items() for name, own in bag.compared(part, first, second).items()}
     labels: dict[str, Callable[[Mention], Any]] = {
         "frame": lambda mention: mention.frame,
         "negation": lambda mention: mention.is_negated,
@@ -55,7 +53,6 @@ def mention_pairs(phrases: Phrases, mentions: Sequence[Mention]) -> tuple[Ints, 
         "tag": lambda mention: mention.sentence.tags[mention.head],
         "modality": lambda mention: any(mention.sentence.tags[word] == "MD" for word in mention.words),
     }
-    columns |= {f"same {name}": (own := column(label))[first] == own[second] for name, label in labels.items()}
     amounts: dict[str, Callable[[Mention], Any]] = {
         "length": lambda mention: np.log(len(mention.words)) / 2,
         "is main": lambda mention: float(mention.is_main),
@@ -63,13 +60,17 @@ def mention_pairs(phrases: Phrases, mentions: Sequence[Mention]) -> tuple[Ints, 
         "earliness": lambda mention: 1 / (1 + mention.sentence.sentence.position),
         "centrality": dict(zip(mentions, claims.means @ claims.means.mean(0), strict=True)).get,
     }
-    for name, amount in amounts.items():
-        both = column(amount)[[first, second]]
-        columns |= {f"least {name}": both.min(0), f"most {name}": both.max(0)}
+    label_values, amount_values = ({name: column(own) for name, own in kind.items()} for kind in (labels, amounts))
     days = column(lambda mention: phrases.topic.day(mention.sentence.index) or np.nan)
-    columns["days apart"] = np.log1p(np.nan_to_num(np.abs(days[first] - days[second]))) / 4
-    one, other = (parts["predicate"].means[side] for side in (first, second))
-    return first, second, Table.of_columns(columns, np.hstack([one + other, 4 * one * other]))
+    for first, second in in_blocks(np.stack(claims.neighbours(_NEIGHBOURS))):
+        columns = {name: own for part, bag in parts.items() for name, own in bag.compared(part, first, second).items()}
+        columns |= {f"same {name}": own[first] == own[second] for name, own in label_values.items()}
+        for name, amount in amount_values.items():
+            both = amount[[first, second]]
+            columns |= {f"least {name}": both.min(0), f"most {name}": both.max(0)}
+        columns["days apart"] = np.log1p(np.nan_to_num(np.abs(days[first] - days[second]))) / 4
+        one, other = (parts["predicate"].means[side] for side in (first, second))
+        yield first, second, Table.of_columns(columns, np.hstack([one + other, 4 * one * other]))
 
 
 def _all_words(mention: Mention) -> list[int]:
@@ -94,5 +95,6 @@ def match_chances(phrases: Phrases, mentions: Sequence[Mention]) -> tuple[Ints, 
     """The pairs that were compared, and the chance that each makes one claim."""
     if len(mentions) < 2:
         return np.zeros(0, dtype=np.int64), np.zeros(0, dtype=np.int64), np.zeros(0)
-    first, second, table = mention_pairs(phrases, mentions)
-    return first, second, shipped("mentions")(table)[:, 0]
+    blocks = ((one, other, shipped("mentions")(table)[:, 0]) for one, other, table in mention_pairs(phrases, mentions))
+    first, second, chances = map(np.concatenate, zip(*blocks, strict=True))
+    return first, second, chances

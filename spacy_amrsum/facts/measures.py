@@ -69,16 +69,18 @@ class Measures:
             "unit": np.array([quantity.unit for quantity in quantities]),
             "year": np.array([next(filter(YEAR.fullmatch, own), "") for own in texts]),
         }
+        self._value_numbers = np.unique(self._values, return_inverse=True)[1]
+        self._given = self._labels["source"] * len(quantities) + self._value_numbers
         main_story = lead_bags.means.mean(0)
         self._traits = _traits(topic, quantities) | {"centrality": self.bags["sentence"].means @ main_story}
         self._unity = float(np.linalg.norm(main_story))
 
-    def pairs(self, wanted: Sequence[int] | None = None) -> tuple[Ints, Ints, Table]:
-        """The pairs worth comparing that have a wanted quantity, the earlier first, and their features."""
-        return self.compared(np.stack(self.bags["measure"].neighbours(self._neighbours, wanted)))
+    def pairs(self, wanted: Sequence[int] | None = None) -> Ints:
+        """The pairs worth comparing that have a wanted quantity, as two rows."""
+        return np.stack(self.bags["measure"].neighbours(self._neighbours, wanted))
 
     def compared(self, pairs: Ints) -> tuple[Ints, Ints, Table]:
-        """`pairs` has two rows."""
+        """Each pair's earlier quantity, its later one, and their features. `pairs` has two rows."""
         values, sources = self._values, self._labels["source"]
         gaps = np.nan_to_num(self._days[pairs[1]] - self._days[pairs[0]])
         # Of two from one time, the smaller is taken as the earlier, so that the sources' order does not matter.
@@ -87,16 +89,15 @@ class Measures:
         columns = {n: own for part, bags in self.bags.items() for n, own in bags.compared(part, first, second).items()}
         growth = np.log((values[second] + 1) / (values[first] + 1))
         # A source that gives both values most likely gives them for two things.
-        codes = np.unique(values, return_inverse=True)[1]
-        given = sources * len(values) + codes
+        gives_both = np.isin(sources[[first, second]] * len(values) + self._value_numbers[[second, first]], self._given)
         columns |= {
             "days apart": np.log1p(np.abs(gaps)) / 3,
             "same value": growth == 0,
             "near value": np.abs(growth) < 0.15,
             "growth": np.tanh(growth.clip(min=0) / 2),
             "shrinking": np.tanh(-growth.clip(max=0)),
-            "first's source gives both": (growth != 0) & np.isin(sources[first] * len(values) + codes[second], given),
-            "second's source gives both": (growth != 0) & np.isin(sources[second] * len(values) + codes[first], given),
+            "first's source gives both": (growth != 0) & gives_both[0],
+            "second's source gives both": (growth != 0) & gives_both[1],
             "leads' cosine": (self._leads[first] * self._leads[second]).sum(1),
             "unity of the leads": np.full(len(first), self._unity),
             "quantities in the topic": np.full(len(first), np.log(min(len(values), 200)) / 3),

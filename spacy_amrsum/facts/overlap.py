@@ -9,10 +9,12 @@ from scipy import sparse
 from spacy_amrsum.salience.embeddings import vectors_of_keys
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
 
-_BLOCK_PAIRS, _BLOCK_CELLS = 1000, 4_000_000
+_BLOCK_PAIRS, _BLOCK_STEMS, _BLOCK_CELLS = 8000, 4000, 2_000_000
 """Large topics are compared a block at a time, which bounds the memory."""
 _FEW_ITEMS = 300
 """Up to about this many items, comparing each with every other is quicker than picking out the wanted pairs."""
+_SIZE_STEP = 1.5
+"""Bags are padded to a power of this, so that many pairs have one shape."""
 
 
 class Bags:
@@ -45,37 +47,56 @@ class Bags:
 
     def found_in(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
         """The share of each first bag that the second has: as the same stems, and as the nearest in meaning."""
-        if len(self.means) <= _FEW_ITEMS:
-            same, near = self._all_found
-            return same[first, second], near[first, second]
-        same, near = np.zeros((2, len(first)), dtype=np.float32)
-        for start in range(0, len(first), _BLOCK_PAIRS):
-            block = slice(start, start + _BLOCK_PAIRS)
-            (wanted, rows), (holders, columns) = (np.unique(own[block], return_inverse=True) for own in (first, second))
-            tables = self._found(self.shares[wanted], self.shares[holders])
-            same[block], near[block] = (table[rows, columns] for table in tables)
+        same, near = self._found_both_ways(first, second)[:, 0]
         return same, near
 
-    @cached_property
-    def _all_found(self) -> tuple[Floats, Floats]:
-        return self._found(self.shares, self.shares)
+    def _found_both_ways(self, first: Ints, second: Ints) -> Floats:
+        """Each result of `found_in`, for the pairs as they are given and for the pairs reversed."""
+        if len(self.means) <= _FEW_ITEMS:
+            tables: Floats = self._all_found[:, [first, second], [second, first]]
+            return tables
+        found, sizes = np.zeros((2, 2, len(first)), dtype=np.float32), np.diff(self.shares.indptr)
+        widths = np.ceil(_SIZE_STEP ** np.ceil(np.emath.logn(_SIZE_STEP, sizes.clip(min=1)))).astype(np.int64)
+        filled = np.flatnonzero(sizes[first] * sizes[second])
+        shapes = widths[first[filled]] * (widths.max() + 1) + widths[second[filled]]
+        for shape in np.unique(shapes):
+            alike = filled[shapes == shape]
+            one, other = widths[first[alike[0]]], widths[second[alike[0]]]
+            for block in np.array_split(alike, 1 + len(alike) * (one + other) // _BLOCK_STEMS):
+                padded = self._padded(first[block], one), self._padded(second[block], other)
+                found[:, :, block] = self._pairs_found(*padded)
+        return found
 
-    def _found(self, wanted: sparse.csr_array, held: sparse.csr_array) -> tuple[Floats, Floats]:
-        """`found_in` as two tables, with a row for each wanted bag and a column for each held one."""
-        (wanted_stems, wanted), (held_stems, held) = _without_empty_columns(wanted), _without_empty_columns(held)
-        cosines = self.vectors[held_stems] @ self.vectors[wanted_stems].T
-        _, *same_stem = np.intersect1d(held_stems, wanted_stems, assume_unique=True, return_indices=True)
-        cosines[tuple(same_stem)] = 1.0  # also for a name that has no vector
-        # Each wanted stem's best cosine in each held bag: with all the bags' first stems, then their second, and so on.
-        nearest, sizes = np.zeros((held.shape[0], len(wanted_stems)), dtype=np.float32), np.diff(held.indptr)
+    def _padded(self, items: Ints, width: int) -> tuple[Ints, Floats]:
+        """Stems and shares, with a column for each item. A short bag's last stem is repeated, with no share."""
+        places, ends = self.shares.indptr[items] + np.arange(width)[:, None], self.shares.indptr[items + 1]
+        within = np.minimum(places, ends - 1)
+        return self.shares.indices[within], self.shares.data[within] * (places < ends)
+
+    def _pairs_found(self, first: tuple[Ints, Floats], second: tuple[Ints, Floats]) -> Floats:
+        (stems, shares), (other_stems, other_shares) = first, second
+        cosines = self.vectors.take(stems.T, 0) @ self.vectors.take(other_stems.T, 0).swapaxes(1, 2)
+        # With the pairs as the last axis, numpy takes all their maximums at once.
+        cosines = np.ascontiguousarray(cosines.transpose(1, 2, 0))
+        cosines[stems[:, None] == other_stems] = 1.0
+        sides = (shares, cosines.max(1, initial=0)), (other_shares, cosines.max(0, initial=0))
+        return np.stack([[(own * (nearest == 1)).sum(0), (own * nearest**2).sum(0)] for own, nearest in sides], axis=1)
+
+    @cached_property
+    def _all_found(self) -> Floats:
+        """`found_in` as two tables, with a row for each first bag and a column for each second one."""
+        bags, cosines = self.shares, self.vectors @ self.vectors.T
+        np.fill_diagonal(cosines, 1.0)  # also for a name that has no vector
+        # Each stem's best cosine in each bag: with all the bags' first stems, then their second, and so on.
+        nearest, sizes = np.zeros(bags.shape, dtype=np.float32), np.diff(bags.indptr)
         for place in range(sizes.max(initial=0)):
-            bags = (sizes > place).nonzero()[0]
-            nearest[bags] = np.maximum(nearest[bags], cosines[held.indices[held.indptr[bags] + place]])
-        return wanted @ (nearest.T == 1), wanted @ nearest.T**2
+            rows = (sizes > place).nonzero()[0]
+            nearest[rows] = np.maximum(nearest[rows], cosines[bags.indices[bags.indptr[rows] + place]])
+        return np.stack([bags @ (nearest.T == 1), bags @ nearest.T**2])
 
     def compared(self, name: str, first: Ints, second: Ints) -> dict[str, Floats]:
         """Features of each pair that do not depend on which of the two comes first."""
-        same, near = np.stack([self.found_in(first, second), self.found_in(second, first)], axis=1)
+        same, near = self._found_both_ways(first, second)
         is_empty = self.is_empty[first], self.is_empty[second]
         has_both = ~(is_empty[0] | is_empty[1])
         return {
@@ -96,17 +117,27 @@ class Bags:
         for rows in np.array_split(wanted, 1 + len(wanted) * size // _BLOCK_CELLS) if size > 1 else ():
             cosines = self.means[rows] @ self.means.T
             cosines[np.arange(len(rows)), rows] = -2
-            nearest = np.argsort(-cosines.round(5), kind="stable")[:, : min(count, size - 1)]
-            found.append(np.column_stack([rows.repeat(nearest.shape[1]), nearest.ravel()]))
+            owners, nearest = _highest(cosines, min(count, size - 1))
+            found.append(np.column_stack([rows[owners], nearest]))
         pairs = np.sort(np.concatenate(found))
         first, second = np.divmod(np.unique(pairs[:, 0] * size + pairs[:, 1]), max(size, 1))
         return first, second
 
 
-def _without_empty_columns(table: sparse.csr_array) -> tuple[Ints, sparse.csr_array]:
-    """The columns that have an entry, and the table of those alone."""
-    used = np.bincount(table.indices).nonzero()[0]
-    return used, table if len(used) == table.shape[1] else table[:, used]
+def _highest(scores: Floats, count: int) -> tuple[Ints, Ints]:
+    """The rows and columns of each row's highest scores, to five decimals. Of equal ones the first are taken."""
+    # Only the few that may round as high as the last one taken are sorted.
+    rows, columns = np.divmod(
+        np.flatnonzero(scores >= np.partition(scores, -count)[:, [-count]] - 2e-5), scores.shape[1]
+    )
+    order = np.lexsort((-scores[rows, columns].round(5), rows))
+    taken = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < count]
+    return rows[taken], columns[taken]
+
+
+def in_blocks(pairs: Ints) -> list[Ints]:
+    """Two rows of items in parts, at least one. The features of all a large topic's pairs would take gigabytes."""
+    return np.array_split(pairs, 1 + pairs.shape[1] // _BLOCK_PAIRS, axis=1)
 
 
 class BagMaker:

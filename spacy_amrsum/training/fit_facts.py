@@ -40,7 +40,9 @@ def fit_facts(output: Path, labels: Path, corpora: list[Path], steps: int = 0) -
         mentions = [mention for sentence in parsed.values() for mention in mentions_of(sentence)]
         if len(parsed) > 1 and len(mentions) > 1:
             groups = _groups_of(state, mentions, own)
-            _add_pairs(rows["mentions"], mention_pairs(state.phrases, mentions), groups, is_held_out(name))
+            first, second, tables = zip(*mention_pairs(state.phrases, mentions), strict=True)
+            pairs = np.concatenate(first), np.concatenate(second), Table.stacked(tables)
+            _add_pairs(rows["mentions"], pairs, groups, is_held_out(name))
             _add_repeats(rows["repeats"], state, mentions, groups, is_held_out(name))
         _add_sentences(rows["clarity"], state, parsed, own, is_held_out(name))
     for name, state, own in LabelledCorpus(corpora, labels / "quantities.jsonl"):
@@ -97,7 +99,8 @@ def _add_quantities(rows: Rows, state: State, labels: Labels, held: bool) -> Non
         for found in (found for place in own["quantities"] if (found := word_at(topic, place)) in owners):
             groups[owners[found]].add(group)
     if len(quantities) > 1:
-        _add_pairs(rows, Measures(state.phrases, quantities).pairs(), groups, held)
+        measures = Measures(state.phrases, quantities)
+        _add_pairs(rows, measures.compared(measures.pairs()), groups, held)
 
 
 def _add_sentences(rows: Rows, state: State, parsed: dict[int, Parsed], labels: Labels, held: bool) -> None:

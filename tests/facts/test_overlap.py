@@ -29,11 +29,22 @@ def test_few_bags_and_many_are_compared_as_defined(few_items, groups):
     words = [word for group in groups for word in group]
     bags = Bags(np.array([len(own) for own in groups]), word_keys("en", words), np.array([len(w) for w in words]))
     first, second = np.divmod(np.arange(len(groups) ** 2), len(groups))
-    with patch.multiple(overlap, _FEW_ITEMS=few_items, _BLOCK_PAIRS=3):
+    with patch.multiple(overlap, _FEW_ITEMS=few_items, _BLOCK_STEMS=5):
         found, cosines = np.column_stack(bags.found_in(first, second)), bags.cosines(first, second)
     expected = [found_by_definition(groups[a], groups[b]) for a, b in zip(first, second, strict=True)]
     assert found == pytest.approx(np.array(expected), abs=1e-5)
     assert cosines == pytest.approx((bags.means[first] * bags.means[second]).sum(1), abs=1e-5)
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(WORDS), min_size=2, max_size=9), st.integers(1, 4))
+def test_neighbours_are_the_nearest_and_of_equals_the_first(words, count):
+    bags = Bags(np.ones(len(words), dtype=int), word_keys("en", words), np.ones(len(words)))
+    cosines, expected = (bags.means @ bags.means.T).round(5), set()
+    for one, row in enumerate(cosines):
+        others = sorted(set(range(len(words))) - {one}, key=lambda other: (-row[other], other))
+        expected |= {(min(one, other), max(one, other)) for other in others[:count]}
+    assert list(zip(*bags.neighbours(count), strict=True)) == sorted(expected)
 
 
 def test_a_bag_has_each_content_word_once(survey_of):
