@@ -42,8 +42,9 @@ def states_of(docs: Iterable[Doc]) -> Iterator[list[State]]:
     with collecting_seldom():
         states = [State.load(doc) for doc in docs]
         yield states
-        for state in states:
-            state.save()
+        # Each is let go as it is saved, or the next search for cycles would go through all that it holds.
+        while states:
+            states.pop().save()
 
 
 class Stage(Pipe):

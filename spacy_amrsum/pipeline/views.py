@@ -1,6 +1,7 @@
 """The typed values that the Doc and Span extensions hand out. Each is built anew from stored data."""
 
 import json
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,12 +17,12 @@ from spacy_amrsum.edits.wording import text_of_pieces
 from spacy_amrsum.pipeline.citer import Citer
 from spacy_amrsum.pipeline.disagreements import disagreements_of, notes_of
 from spacy_amrsum.pipeline.evidence import report_of
-from spacy_amrsum.pipeline.state import CLUSTERER, EXTRACTOR, MERGER, State
+from spacy_amrsum.pipeline.state import CLUSTERER, EXTRACTOR, MERGER, State, StoredSummary
 from spacy_amrsum.summary.types import Fact, SentenceScore, Summary, SummarySentence
 from spacy_amrsum.text.debris import opening_debris
-from spacy_amrsum.text.sources import token_ranges
+from spacy_amrsum.text.sources import ensure_topic, sources_of, token_ranges
 from spacy_amrsum.text.store import StoredParse, stored, stored_parse
-from spacy_amrsum.text.words import Words, read_words
+from spacy_amrsum.text.words import Words, read_words, text_of
 from spacy_amrsum.writing.citations import citations, claim_pieces
 
 if TYPE_CHECKING:
@@ -152,14 +153,19 @@ def summary_graphs(doc: Doc) -> list["DiGraph[int]"] | None:
 
 
 def summary(doc: Doc) -> Summary | None:
-    state = State.load(doc)
-    return summary_of(state) if state.summary else None
+    return _stored_summary(doc, stored(doc))
 
 
 def summaries(doc: Doc) -> dict[str, Summary]:
-    state = State.load(doc)
-    found = {name: summary_of(State.from_plain(doc, own)) for name, own in state.other_summaries.items()}
-    return found | ({state.summarizer: summary_of(state)} if state.summary and state.summarizer else {})
+    plain = stored(doc)
+    by_name = {**plain.get("other_summaries", {}), **({plain["summarizer"]: plain} if plain.get("summarizer") else {})}
+    return {name: found for name, own in by_name.items() if (found := _stored_summary(doc, own))}
+
+
+def _stored_summary(doc: Doc, plain: Mapping[str, Any]) -> Summary | None:
+    """The graphs and facts take a while to read back, and the text needs none of them."""
+    shown = State.from_plain(doc, {"summary": plain.get("summary")}).summary
+    return shown and _summary(doc, shown, partial(State.from_plain, doc, plain))
 
 
 def facts(doc: Doc) -> list[Fact] | None:
@@ -181,9 +187,14 @@ def facts(doc: Doc) -> list[Fact] | None:
 
 def summary_of(state: State) -> Summary:
     assert state.summary
-    doc, (method, rows, _) = state.doc, state.summary
+    # The copy leaves out the state's derived values, which a summary should not keep alive.
+    return _summary(state.doc, state.summary, partial(replace, replace(state)))
+
+
+def _summary(doc: Doc, shown: StoredSummary, load: Callable[[], State]) -> Summary:
+    """`load` gives the whole state, for the parts that are worked out only if they are read."""
     cite = Citer(doc)
-    sources, text = cite.sources, cite.text
+    sources = cite.sources
     sentences = [
         SummarySentence(
             row.text,
@@ -194,17 +205,24 @@ def summary_of(state: State) -> Summary:
             [sources[index].id for index, *_ in row.support or row.citations[: row.unsupported is None]],
             tuple(row.unsupported or ()),
         )
-        for row in rows
+        for row in shown.sentences
     ]
+    later = (partial(_with_state, find, load) for find in (_sentence_scores, notes_of, report_of, disagreements_of))
+    return Summary(sentences, shown.method, *later)
+
+
+def _with_state(function: Callable[..., Any], load: Callable[[], State], *arguments: Any) -> Any:
+    """Unlike a closure, a partial of this can be pickled."""
+    return function(load(), *arguments)
+
+
+def _sentence_scores(state: State) -> list[SentenceScore]:
+    ensure_topic(state.doc)
+    sources, text = sources_of(state.doc), text_of(state.doc)
     scores = [
         SentenceScore(
             sources[source].id, start - sources[source].start, end - sources[source].start, text[start:end], score
         )
-        for (source, start, end, *_), score in zip(stored(doc)["sentences"], state.sentence_scores, strict=True)
+        for (source, start, end, *_), score in zip(stored(state.doc)["sentences"], state.sentence_scores, strict=True)
     ]
-    scores.sort(key=lambda row: -row.score)
-    # The copy leaves out the state's derived values, which a summary should not keep alive.
-    bare = replace(state)
-    return Summary(
-        sentences, method, scores, partial(notes_of, bare), partial(report_of, bare), partial(disagreements_of, bare)
-    )
+    return sorted(scores, key=lambda row: -row.score)

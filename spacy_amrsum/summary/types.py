@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from penman import Graph, decode
 from penman.models.amr import model as amr_model
@@ -23,6 +23,7 @@ PUBLIC_FIELDS = ("title", "date", "url")
 CHECK_CAVEAT = "the check finds faults, and proves nothing"
 
 SourceId = str | int
+_Item = TypeVar("_Item")
 _FULL_WIDTH_END = re.compile("[。！？」]")
 
 
@@ -171,28 +172,32 @@ class SentenceScore(NamedTuple):
     score: float
 
 
-class _Notes:
-    """A field that may be given a function, which is called when the field is first read."""
+class _Deferred(Generic[_Item]):
+    """A field that may be given a function, which is called when the field is first read. By default it is empty."""
 
-    def __set__(self, summary: "Summary", value: Sequence[str] | Callable[[], Sequence[str]]) -> None:
-        vars(summary)["notes"] = value
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
 
-    def __get__(self, summary: "Summary | None", owner: type) -> Sequence[str]:
+    def __set__(self, summary: "Summary", value: Sequence[_Item] | Callable[[], Sequence[_Item]]) -> None:
+        # `field` passes its default on as it is, and that is this object.
+        vars(summary)[self.name] = () if isinstance(value, _Deferred) else value
+
+    def __get__(self, summary: "Summary | None", owner: type) -> Sequence[_Item]:
         if summary is None:
             return ()
-        if callable(vars(summary)["notes"]):
-            self.__set__(summary, vars(summary)["notes"]())
-        notes: Sequence[str] = vars(summary)["notes"]
-        return notes
+        if callable(vars(summary)[self.name]):
+            self.__set__(summary, vars(summary)[self.name]())
+        items: Sequence[_Item] = vars(summary)[self.name]
+        return items
 
 
 @dataclass(frozen=True)
 class Summary:
     sentences: Sequence[SummarySentence]
     method: str
-    sentence_scores: Sequence[SentenceScore] = field(default=(), repr=False)
+    sentence_scores: _Deferred[SentenceScore] = field(default=_Deferred(), repr=False)
     """Every source sentence, the most salient first."""
-    notes: _Notes = _Notes()
+    notes: _Deferred[str] = _Deferred()
     """What a reader should know beside the text: why it is empty, or that sources differ on what it says."""
     _report: Callable[["Summary", bool], str] | None = field(default=None, repr=False, compare=False)
     """Makes the HTML page, in a frame if asked. The component gives it, since it needs the sources."""
