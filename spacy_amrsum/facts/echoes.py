@@ -24,10 +24,11 @@ def likely_echoes(phrases: Phrases, pool: Sequence[int], scores: Sequence[float]
     if not pool:
         return []
     sources = np.array([sentence.source for sentence in topic.sentences])
-    cosines = SentenceVectors(phrases).cosines_with_all(pool).tocoo()
-    own = np.array(pool, dtype=np.int64)[cosines.row]
-    is_echo = (cosines.data >= _LIKELY_ECHO) & (sources[own] != sources[cosines.col]) & ~np.isin(cosines.col, pool)
-    echoes, promise = cosines.col[is_echo], (cosines.data * np.array(scores)[own] ** 2)[is_echo]
+    others = np.delete(np.arange(len(sources)), pool)
+    cosines = SentenceVectors(phrases).cosines_with(pool, others).tocoo()
+    own, other = np.array(pool, dtype=np.int64)[cosines.row], others[cosines.col]
+    is_echo = (cosines.data >= _LIKELY_ECHO) & (sources[own] != sources[other])
+    echoes, promise = other[is_echo], (cosines.data * np.array(scores)[own] ** 2)[is_echo]
     most = _ECHOES_OF_FEW if len(topic.sources) <= _FEW_SOURCES else 1
     found, counts = [], Counter[int]()
     for index in dict.fromkeys(echoes[np.argsort(-promise, kind="stable")].tolist()):

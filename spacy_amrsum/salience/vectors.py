@@ -15,7 +15,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from spacy_amrsum.salience.phrases import Floats, Phrases
+from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
 from spacy_amrsum.salience.tfidf import inverse_document_frequency, tf_idf
 
 
@@ -46,9 +46,9 @@ class SentenceVectors:
         cosines: Floats = (rows @ rows.T).astype(np.float32).toarray()
         return cosines
 
-    def cosines_with_all(self, chosen: Sequence[int]) -> sparse.csr_array:
-        """A row for each chosen sentence, and a column for every sentence."""
-        return self._vectors[np.array(chosen, dtype=np.int64)] @ self._vectors.T
+    def cosines_with(self, chosen: Sequence[int], others: Ints) -> sparse.csr_array:
+        """A row for each chosen sentence, and a column for each of the others."""
+        return self._vectors[np.array(chosen, dtype=np.int64)] @ self._vectors[others].T
 
 
 def tf_idf_cosines(phrases: Phrases, sentences: Sequence[int]) -> Floats:
