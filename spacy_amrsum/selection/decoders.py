@@ -1,13 +1,21 @@
 """Budgeted maximum coverage: choose options so that the concepts covered, each once, weigh the most."""
 
+import heapq
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from spacy_amrsum.salience.phrases import Floats, Ints
+
+_LARGEST_BEAM_BUDGET = 2000
+"""Beyond this the beam's lengths are so coarse that greedy choices cover more, and its time grows as the square."""
+_PRICE_SHARES = (0.25, 0.5, 0.75)
+"""The prices that are tried, as shares of what the median choice gains for its cost when nothing is charged."""
+_NEARLY_SPENT, _SHORTER_SOLUTIONS = 0.9, 8
 
 
 class Option(NamedTuple):
@@ -37,14 +45,57 @@ def value_of(options: Sequence[Option], weights: Floats) -> float:
     return float(weights[list(covered)].sum()) - sum(option.penalty for option in options)
 
 
+def greedy_solutions(options: Sequence[Option], weights: Floats, budget: int) -> list[Solution]:
+    """The best that greedy choices find, and the same without its last few, for a caller who needs a little less.
+
+    The largest gains alone favour long options, so where the budget runs out a few prices are tried for their cost.
+    """
+    best = _greedy_gains(options, weights, budget, 0.0)
+    if sum(options[index].cost for index in best) > _NEARLY_SPENT * budget:
+        usual = median(gain / max(options[index].cost, 1) for index, gain in best.items())
+        priced = (_greedy_gains(options, weights, budget, share * usual) for share in _PRICE_SHARES)
+        best = max(best, *priced, key=lambda gains: sum(gains.values()))
+    choices = (list(best)[:count] for count in range(len(best), -1, -1)[:_SHORTER_SOLUTIONS])
+    return [
+        Solution(sorted(own), sum(map(best.__getitem__, own)), sum(options[i].cost for i in own)) for own in choices
+    ]
+
+
+def _greedy_gains(options: Sequence[Option], weights: Floats, budget: int, price: float) -> dict[int, float]:
+    """Takes the option that gains most above its price, while any gains at all. Gives their gains, in that order."""
+    uncovered: list[float] = weights.tolist()
+    gains, groups, conflicts = dict[int, float](), set[int](), set[int]()
+    # Gains only fall, so an option that still leads when it is weighed again is the best.
+    queue = [(-np.inf, index) for index in range(len(options))]
+    while queue:
+        _, index = heapq.heappop(queue)
+        option = options[index]
+        if option.cost > budget or option.group in groups or not conflicts.isdisjoint(option.conflicts):
+            continue
+        gain = sum([uncovered[concept] for concept in option.concepts]) - option.penalty
+        if gain <= 0:
+            continue
+        if queue and (entry := (price * option.cost - gain, index)) > queue[0]:
+            heapq.heappush(queue, entry)
+            continue
+        gains[index], budget = gain, budget - option.cost
+        groups.add(option.group)
+        conflicts.update(option.conflicts)
+        for concept in option.concepts:
+            uncovered[concept] = 0.0
+    return gains
+
+
 @dataclass(frozen=True)
 class BeamDecoder:
-    """A knapsack over the groups that keeps the best few selections of every length."""
+    """A knapsack over the groups that keeps the best few selections of every length, up to very large budgets."""
 
     width: int = 4
     most_states: int = 400
 
     def __call__(self, options: Sequence[Option], weights: Floats, budget: int) -> list[Solution]:
+        if budget > _LARGEST_BEAM_BUDGET:
+            return greedy_solutions(options, weights, budget)
         groups: dict[int, list[int]] = defaultdict(list)
         for index, option in enumerate(options):
             if option.cost <= budget:
