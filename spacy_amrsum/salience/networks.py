@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 from safetensors.numpy import load, save
-from thinc.api import Dropout, Linear, Model, Relu, chain, zero_init
+from thinc.api import Dropout, Linear, Model, Ops, Relu, chain, zero_init
 
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.salience.phrases import Floats
@@ -38,7 +38,12 @@ def mlp(inputs: int, *hidden: int) -> Network:
         # Relu's own `dropout` would nest the layers, and so renumber the saved parameters.
         layers += [Relu(nO=out, nI=width), Dropout()]
     last: Network = Linear(nO=1, nI=widths[-1], init_W=zero_init)
-    return chain(*layers, last) if layers else last
+    network = chain(*layers, last) if layers else last
+    if network.ops.device_type == "cpu":
+        # Thinc's base class calls numpy, which runs these layers three times as fast as Thinc's own kernels do.
+        for layer in network.walk():
+            layer.ops = Ops()
+    return network
 
 
 def on_device(model: Network, array: Any) -> Any:
