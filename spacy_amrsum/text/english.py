@@ -1,7 +1,8 @@
-"""spaCy's English, with a tokenizer that gives the same tokens in half the time.
+"""spaCy's English, with a tokenizer that gives the same tokens in less than half the time.
 
 Once spaCy's tokenizer has met a special case such as "don't", it caches no more words of that text, and so tries all
 its affix patterns on every word. None of them can match a word of plain letters, so we tell it not to try.
+Nor need it try a suffix or an infix at a letter, but for a unit after a digit, as in "5km".
 
 >>> [token.text for token in QuickEnglish()("We cannot wait, Dr. Kell said.")]
 ['We', 'can', 'not', 'wait', ',', 'Dr.', 'Kell', 'said', '.']
@@ -14,6 +15,8 @@ from spacy.lang.en import English, EnglishDefaults
 
 class _Defaults(EnglishDefaults):
     token_match = re.compile(r"[A-Za-z]+\Z").match
+    suffixes = (f"(?:(?![A-Za-z])|(?<=[0-9]))(?:{'|'.join(map(str, EnglishDefaults.suffixes or ()))})",)
+    infixes = (f"(?![A-Za-z])(?:{'|'.join(map(str, EnglishDefaults.infixes or ()))})",)
 
 
 class QuickEnglish(English):

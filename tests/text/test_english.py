@@ -6,6 +6,7 @@ from spacy_amrsum.text.english import QuickEnglish
 
 QUICK, USUAL = QuickEnglish(), spacy.blank("en")
 PIECES = [*"cannot gonna dont Dr U.S. a.m km US 5 n't 's é www.a.org :) -- . , ( ) \" $ / -".split(), " ", " ", "\n"]
+PIECES += "US$ °C + % … — © : ’s Mb".split()
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
