@@ -16,7 +16,6 @@ from spacy_amrsum.amr.entities import context_needed
 from spacy_amrsum.amr.graph import from_tree
 from spacy_amrsum.amr.parse import Annotated, Parse, Parser
 from spacy_amrsum.errors import AmrsumError
-from spacy_amrsum.facts.echoes import likely_echoes
 from spacy_amrsum.pipeline.gold import with_penman
 from spacy_amrsum.pipeline.stage import TOPICS_AT_ONCE, Files, TrainableStage
 from spacy_amrsum.pipeline.state import CLUSTERER, State
@@ -56,7 +55,7 @@ class AmrAnnotator(TrainableStage):
         the same facts: in one call they need less padding, and a reprinted sentence is parsed once.
         """
         return self._predict(
-            [(s, self._unparsed(s, [*s.pool, *_echoes(s)]) if s.has(CLUSTERER) else _sentences(s.doc)) for s in states]
+            [(s, self._unparsed(s, [*s.pool, *s.echoes]) if s.has(CLUSTERER) else _sentences(s.doc)) for s in states]
         )
 
     def record(self, states: Sequence[State], predictions: Iterable[Parses]) -> None:
@@ -69,7 +68,7 @@ class AmrAnnotator(TrainableStage):
         topics = [state for state in states if state.has(CLUSTERER)]
         for state in topics:
             explaining = context_needed(state.topic, state.parsed(state.pool), hints_of(state.doc))
-            state.context = sorted({*explaining, *_echoes(state)})
+            state.context = sorted({*explaining, *state.echoes})
         self._parse([(state, self._unparsed(state, state.context)) for state in topics])
         self._report(states)
 
@@ -158,10 +157,6 @@ def count_stand_ins(doc: Doc) -> tuple[int, int]:
     """How many of a Doc's parses stand in for amrlib's, and how many it has."""
     flags = [parse.is_stand_in for _, parse in stored_parses(doc)]
     return sum(flags), len(flags)
-
-
-def _echoes(state: State) -> list[int]:
-    return likely_echoes(state.phrases, state.pool, state.sentence_scores)
 
 
 def _sentences(doc: Doc) -> list[Words]:

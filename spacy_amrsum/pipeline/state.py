@@ -20,6 +20,7 @@ from spacy_amrsum.amr.merge import SourceGraph
 from spacy_amrsum.amr.parse import Parse, StandIn
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.errors import AmrsumError
+from spacy_amrsum.facts.echoes import likely_echoes
 from spacy_amrsum.facts.facts import Facts
 from spacy_amrsum.facts.survey import Survey
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
@@ -131,6 +132,7 @@ class State:
         self.last_stage = stage
         if stage == CLUSTERER:
             vars(self).pop("entities", None)
+            vars(self).pop("echoes", None)
         stale = {name for later, names in _RESULTS.items() if not self.has(later) for name in names}
         for own in (own for own in fields(self) if own.name in stale):
             setattr(self, own.name, own.default if own.default_factory is MISSING else own.default_factory())
@@ -152,6 +154,11 @@ class State:
         """The sentences of all the clusters."""
         return [index for cluster in self.clusters for index in cluster]
 
+    @cached_property
+    def echoes(self) -> list[int]:
+        """The other sentences that may state the same facts as those of the pool."""
+        return likely_echoes(self.phrases, self.pool, self.sentence_scores)
+
     @property
     def has_query(self) -> bool:
         """Whether a query steers the weights. One that matches nothing does not."""
@@ -171,6 +178,11 @@ class State:
         """By their JSON, the parses that have been decoded already."""
         return {}
 
+    @cached_property
+    def _parsed(self) -> dict[tuple[int, str], Parsed]:
+        """By a sentence and its parse's JSON. Each keeps what has been worked out about it."""
+        return {}
+
     def add_parse(self, words: Words, parse: Parse, parser: str | None) -> None:
         plain = to_json(parse)
         store_parse(self.doc, words, parser, isinstance(parse, StandIn), plain)
@@ -185,7 +197,9 @@ class State:
             if own := stored_parse(self.doc, sentence.words):
                 if own.json not in self._parses:
                     self._parses[own.json] = Parse.from_plain(json.loads(own.json))
-                found[index] = Parsed(index, sentence, self._parses[own.json])
+                if (index, own.json) not in self._parsed:
+                    self._parsed[index, own.json] = Parsed(index, sentence, self._parses[own.json])
+                found[index] = self._parsed[index, own.json]
         return found
 
     @cached_property
