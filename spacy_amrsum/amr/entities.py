@@ -21,6 +21,9 @@ MALE, FEMALE = frozenset(["he", "him", "his", "himself"]), frozenset(["she", "he
 HONORIFICS = frozenset("Mr. Mrs. Ms. Mr Mrs Ms Miss Dr. Dr".split())
 _PARTICLES = frozenset("abu al bin da de del della der di du el la le mac st. van von".split())
 _SUFFIXES = frozenset(["Jr.", "Sr.", "II", "III", "Inc.", "Corp.", "Co.", "Ltd."])
+_SURNAME = "_surname_"
+"""Is put in the place of a surname, since compiling a pattern for each one takes longer than searching."""
+_FAMILY = re.compile(rf"\b(?:Mrs\.? {_SURNAME}\b|{_SURNAME}(?:e?s\b| family| brothers))")
 PERSON_NOUNS = frozenset(
     """man woman boy girl child baby son daughter father mother brother sister husband wife friend
     suspect victim gunman driver pilot judge lawyer attorney doctor patient student teacher soldier
@@ -97,6 +100,8 @@ def bearers(topic: Topic, source: int, surname: str) -> list[tuple[int, int]]:
 
 def subject_pronoun(parsed: Parsed) -> int | None:
     """The sentence's first "he" or "she" outside quotes, if it is a main subject with nobody before it."""
+    if "he" not in parsed.lowers and "she" not in parsed.lowers:
+        return None
     for word, lower in enumerate(parsed.lowers):
         if word in parsed.quoted:
             continue
@@ -260,9 +265,9 @@ class Entities:
 
     def _has_namesake(self, source: int, surname: str) -> bool:
         """Whether the source speaks of a family, whose members a surname does not tell apart."""
-        pattern = re.compile(rf"\b(?:Mrs\.? {re.escape(surname)}\b|{re.escape(surname)}(?:e?s\b| family| brothers))")
         sentences = (self.topic.sentences[index].words for index in self.topic.sentences_of[source])
-        return any(pattern.search(words.text) for words in sentences if any(surname in text for text in words.texts))
+        texts = (words.text for words in sentences if surname in " ".join(words.texts))
+        return any(_FAMILY.search(text.replace(surname, _SURNAME)) for text in texts)
 
     def _antecedent(self, sentence: Parsed, pronoun: int) -> Mention | None:
         """Whom a coreference component names, if one has run. Else the only person in the sentence before."""

@@ -12,6 +12,7 @@ ROOT = 0
 # These say nothing alone, so two of them are the same only if all that is said of them is.
 _EMPTY = frozenset("person thing and or he she it they we i you this that multi-sentence".split())
 _SINGLE_VALUED = frozenset("ARG0 ARG1 ARG2 ARG3 ARG4 location time quant value ord poss mod op1".split())
+_NOTHING = frozenset[str]()
 
 
 class Origin(NamedTuple):
@@ -66,12 +67,13 @@ def collapse(graph: Graph) -> Collapsed:
     labels = [node.label for node in graph.nodes]
     kinds: list[str] = [node.kind for node in graph.nodes]
     owners = list(range(len(labels)))
-    degrees = [len(linked) for linked in graph.neighbours()]
-    for source, role, target in sorted(graph.edges, key=lambda edge: edge.role):
+    linked = graph.neighbours() if "date-entity" in labels else []
+    parts = (edge for edge in graph.edges if kinds[edge.target] == "name" or labels[edge.source] == "date-entity")
+    for source, role, target in sorted(parts, key=lambda edge: edge.role):
         if kinds[target] == "name":
             labels[source] = f"{labels[source]} {labels[target]}" if kinds[source] == "entity" else labels[target]
             kinds[source], owners[target] = "entity", source
-        elif graph.nodes[source].label == "date-entity" and degrees[target] == 1 and target != graph.top:
+        elif graph.nodes[source].label == "date-entity" and len(linked[target]) == 1 and target != graph.top:
             labels[source] += f" :{role} {labels[target]}"
             kinds[source], owners[target] = "date", source
     return Collapsed(labels, kinds, owners)
@@ -93,21 +95,20 @@ def with_entities(sentence: Parsed, entities: Entities) -> Collapsed:
 def _particulars(graph: Graph, collapsed: Collapsed) -> list[dict[str, frozenset[str]]]:
     """For each node, what singles it out: its polarity, and the names, dates and numbers under each role."""
     labels, kinds, owners = collapsed
-    below: list[list[tuple[str, int]]] = [[] for _ in labels]
-    for source, role, target in graph.edges:
-        if owners[target] == target:
-            below[source].append((role, target))
-    found = []
-    for node, children in enumerate(below):
-        facts: dict[str, set[str]] = defaultdict(set, polarity=set())
-        for role, child in children:
-            near = [child, *(grandchild for _, grandchild in below[child] if kinds[child] == "concept")]
-            values = {labels[other].lower() for other in near if kinds[other] != "concept"}
-            if _is_empty(labels[node]) or role == "polarity":
-                facts[role] |= values | {labels[child]}
-            elif role in _SINGLE_VALUED and values:
-                facts[role] |= values
-        found.append({role: frozenset(values) for role, values in facts.items()})
+    edges = [edge for edge in graph.edges if owners[edge.target] == edge.target]
+    # A node's values are the names, dates and numbers that it is, or that hang straight from it.
+    values = [
+        _NOTHING if kind == "concept" else frozenset([label.lower()]) for label, kind in zip(labels, kinds, strict=True)
+    ]
+    for source, _, target in edges:
+        if kinds[source] == "concept" and kinds[target] != "concept":
+            values[source] |= values[target]
+    found = [{"polarity": _NOTHING} for _ in labels]
+    for node, role, child in edges:
+        if _is_empty(labels[node]) or role == "polarity":
+            found[node][role] = found[node].get(role, _NOTHING) | values[child] | {labels[child]}
+        elif role in _SINGLE_VALUED and values[child]:
+            found[node][role] = found[node].get(role, _NOTHING) | values[child]
     return found
 
 
@@ -146,16 +147,18 @@ def merge(sentences: Iterable[Parsed], entities: Entities, careful: bool = True)
         for index, known in enumerate(_particulars(graph, collapsed)):
             if owners[index] == index:
                 twins = by_label[labels[index].lower(), kinds[index]]
-                place = next((twin for twin in twins if fits(twin, known, sentence.index)), len(nodes))
-                if place == len(nodes):
+                for place in twins:
+                    if fits(place, known, sentence.index):
+                        break
+                else:
+                    place = len(nodes)
                     nodes.append(SourceNode(labels[index], kinds[index], []))
                     facts.append({})
                     twins.append(place)
                 facts[place] |= known
                 places[index] = place
-        for index, node in enumerate(graph.nodes):
-            origin = Origin(sentence.index, index, node.start, node.end, depths[owners[index]])
-            nodes[places[owners[index]]].origins.append(origin)
+        for index, (node, owner) in enumerate(zip(graph.nodes, owners, strict=True)):
+            nodes[places[owner]].origins.append(Origin(sentence.index, index, node.start, node.end, depths[owner]))
         first_word = graph.nodes[graph.top].start
         link(ROOT, "top", places[graph.top], (sentence.index, first_word, first_word))
         for source, role, target in links:

@@ -1,6 +1,6 @@
 """A topic's sentence together with its parse, and ways to walk its syntax and graph."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,6 +8,8 @@ from spacy_amrsum.amr.graph import Graph
 from spacy_amrsum.amr.parse import Parse
 from spacy_amrsum.text.sentences import Sentence
 from spacy_amrsum.text.words import quotations
+
+_SINGLE_QUOTES = frozenset("'‘’")
 
 
 class Entity(NamedTuple):
@@ -24,6 +26,9 @@ class Parsed:
         self.texts, self.spaces = sentence.words.texts, sentence.words.spaces
         self.lowers = [text.lower().replace("’", "'") for text in self.texts]
         self.size = len(self.texts)
+        flags = [dep != "punct" or text[0].isalnum() for text, dep in zip(self.texts, self.deps, strict=True)]
+        self.is_word: Callable[[int], bool] = flags.__getitem__
+        """Whether the word at a place is more than punctuation."""
         self.root = self.deps.index("ROOT")
         self.below: list[list[int]] = [[] for _ in self.texts]
         for word, head in enumerate(self.heads):
@@ -43,17 +48,14 @@ class Parsed:
             found.append(word)
         return found
 
-    def is_word(self, word: int) -> bool:
-        return self.texts[word][0].isalnum() or self.deps[word] != "punct"
-
     def phrase(self, word: int) -> range | None:
         """The words that a word heads, without punctuation at the ends. None if they have a gap."""
         under = [word]
         for index in under:
             under += self.below[index]
-        words = [index for index in under if self.is_word(index)] or [word]
+        words = list(filter(self.is_word, under)) or [word]
         span = range(min(words), max(words) + 1)
-        return span if sum(self.is_word(index) for index in span) <= len(words) else None
+        return span if sum(map(self.is_word, span)) <= len(words) else None
 
     @cached_property
     def quotes(self) -> list[tuple[int, int]]:
@@ -63,7 +65,7 @@ class Parsed:
 
     def _single_quotes(self) -> list[tuple[int, int]]:
         found, opened = [], None
-        for word, text in enumerate(self.texts):
+        for word, text in () if _SINGLE_QUOTES.isdisjoint(self.texts) else enumerate(self.texts):
             if text in ("'", "‘") and not self.spaces[word] and (word == 0 or self.spaces[word - 1]):
                 opened = word
             elif text in ("'", "’") and opened is not None and self.tags[word] != "POS":
@@ -80,11 +82,13 @@ class Parsed:
         found: list[Entity] = []
         for word, label in enumerate(self.ents):
             if label[0] == "I" and found and found[-1].end == word and found[-1].kind == label[2:]:
-                found[-1] = found[-1]._replace(end=word + 1)
+                found[-1] = Entity(label[2:], found[-1].start, word + 1)
             elif label != "O":
                 found.append(Entity(label[2:], word, word + 1))
         # OntoNotes puts a possessive mark inside a name.
-        return [e._replace(end=e.end - (self.tags[e.end - 1] == "POS" and e.end - e.start > 1)) for e in found]
+        return [
+            e._replace(end=e.end - 1) if self.tags[e.end - 1] == "POS" and e.end - e.start > 1 else e for e in found
+        ]
 
     def entity_at(self, word: int) -> Entity | None:
         return next((entity for entity in self.entities if entity.start <= word < entity.end), None)
@@ -118,18 +122,22 @@ class Parsed:
     def node_at(self, word: int) -> int | None:
         """The concept that the graph says most about, of those that a word stands for."""
         nodes, found = self.graph.nodes, self._nodes_of_words.get(word, ())
+        if not found:
+            return None
         if names := [index for index in found if nodes[index].kind == "name"]:
             return self.linked[names[0]][0]
         concepts = [index for index in found if nodes[index].kind == "concept"]
+        if len(concepts) == 1:
+            return concepts[0]
         return max(concepts, key=lambda index: (nodes[index].label == "person", len(self.linked[index])), default=None)
 
     def reachable(self, start: int, allowed: Collection[int]) -> set[int]:
-        found = {start}
-        waiting = [start]
-        while waiting:
-            fresh = [other for other in self.linked[waiting.pop()] if other in allowed and other not in found]
-            found.update(fresh)
-            waiting += fresh
+        found, waiting, linked = {start}, [start], self.linked
+        for node in waiting:
+            for other in linked[node]:
+                if other in allowed and other not in found:
+                    found.add(other)
+                    waiting.append(other)
         return found
 
     def graph_without(self, dropped: Iterable[int]) -> tuple[set[int], int] | None:

@@ -5,6 +5,7 @@ that "bombs tore through" can match "blasts ripped across". Mentions then join w
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import log
 from typing import Any
 
 import numpy as np
@@ -54,7 +55,7 @@ def mention_pairs(phrases: Phrases, mentions: Sequence[Mention]) -> Iterator[tup
         "modality": lambda mention: any(mention.sentence.tags[word] == "MD" for word in mention.words),
     }
     amounts: dict[str, Callable[[Mention], Any]] = {
-        "length": lambda mention: np.log(len(mention.words)) / 2,
+        "length": lambda mention: log(len(mention.words)) / 2,
         "is main": lambda mention: float(mention.is_main),
         "is apposition": lambda mention: float(mention.sentence.deps[mention.head] == "appos"),
         "earliness": lambda mention: 1 / (1 + mention.sentence.sentence.position),
@@ -88,7 +89,8 @@ def _fillers(mention: Mention, role: str) -> list[int]:
 
 
 def _named(mention: Mention, kinds: Sequence[str]) -> list[int]:
-    return [word for word in _all_words(mention) if mention.sentence.ents[word][2:] in kinds]
+    ents = mention.sentence.ents
+    return [word for word in _all_words(mention) if ents[word] != "O" and ents[word][2:] in kinds]
 
 
 def match_chances(phrases: Phrases, mentions: Sequence[Mention]) -> tuple[Ints, Ints, Floats]:

@@ -8,6 +8,7 @@ list of the things that news counts.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -126,7 +127,7 @@ def _traits(topic: Topic, quantities: Sequence[Quantity]) -> dict[str, Floats]:
         texts = sentence.words.texts
         rows.append(
             {
-                "size": np.log1p(min(quantity.value, 1e6)) / 6,
+                "size": log1p(min(quantity.value, 1e6)) / 6,
                 "is one": quantity.value == 1,
                 "is a lower bound": quantity.bound == "at least",
                 "is exact": quantity.bound == "exactly",

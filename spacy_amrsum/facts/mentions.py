@@ -113,9 +113,8 @@ def mentions_of(sentence: Parsed) -> list[Mention]:
         owners[word] = word if _opens_a_claim(sentence, word) else owners[sentence.heads[word]]
         waiting += sentence.below[word]
     owned: dict[int, list[int]] = {}
-    for word in range(sentence.size):
-        if word in owners and sentence.is_word(word):
-            owned.setdefault(owners[word], []).append(word)
+    for word in filter(sentence.is_word, sorted(owners)):
+        owned.setdefault(owners[word], []).append(word)
     return [
         Mention(sentence, head, tuple(words), tuple(_borrowed(sentence, head, owners)))
         for head, words in sorted(owned.items())
@@ -159,12 +158,14 @@ def bare_definites(sentence: Parsed) -> Iterator[int]:
     """The nouns of phrases like "the company", which do not say which one is meant."""
     for word, tag in enumerate(sentence.tags):
         if tag in ("NN", "NNS") and sentence.ents[word] == "O" and word not in sentence.quoted:
-            children = [child for child in sentence.below[word] if sentence.is_word(child)]
+            children = list(filter(sentence.is_word, sentence.below[word]))
+            if "the" not in [sentence.lowers[child] for child in children]:
+                continue
             is_specified = any(
                 child > word
                 or sentence.tags[child] in ("NNP", "JJS")
                 or sentence.ents[child] not in ("O", "B-CARDINAL")
                 for child in children
             )
-            if not is_specified and any(sentence.lowers[child] == "the" for child in children):
+            if not is_specified:
                 yield word

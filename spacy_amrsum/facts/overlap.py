@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from spacy_amrsum.salience.embeddings import vectors_of_keys
-from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
+from spacy_amrsum.salience.phrases import Floats, Ints, Phrases, distinct
 
 _BLOCK_PAIRS, _BLOCK_STEMS, _BLOCK_CELLS = 8000, 4000, 2_000_000
 """Large topics are compared a block at a time, which bounds the memory."""
@@ -88,11 +88,14 @@ class Bags:
         bags, cosines = self.shares, self.vectors @ self.vectors.T
         np.fill_diagonal(cosines, 1.0)  # also for a name that has no vector
         # Each stem's best cosine in each bag: with all the bags' first stems, then their second, and so on.
+        # The largest bags stand first, so those that have a stem left are always the first rows.
         nearest, sizes = np.zeros(bags.shape, dtype=np.float32), np.diff(bags.indptr)
-        for place in range(sizes.max(initial=0)):
-            rows = (sizes > place).nonzero()[0]
-            nearest[rows] = np.maximum(nearest[rows], cosines[bags.indices[bags.indptr[rows] + place]])
-        return np.stack([bags @ (nearest.T == 1), bags @ nearest.T**2])
+        order = np.argsort(-sizes)
+        starts = bags.indptr[order]
+        for place, count in enumerate((len(sizes) - np.bincount(sizes).cumsum()[:-1]).tolist()):
+            np.maximum(nearest[:count], cosines.take(bags.indices[starts[:count] + place], 0), out=nearest[:count])
+        nearest = np.ascontiguousarray(nearest[np.argsort(order)].T)
+        return np.stack([bags @ (nearest == 1).astype(np.float32), bags @ nearest**2])
 
     def compared(self, name: str, first: Ints, second: Ints) -> dict[str, Floats]:
         """Features of each pair that do not depend on which of the two comes first."""
@@ -120,7 +123,7 @@ class Bags:
             owners, nearest = _highest(cosines, min(count, size - 1))
             found.append(np.column_stack([rows[owners], nearest]))
         pairs = np.sort(np.concatenate(found))
-        first, second = np.divmod(np.unique(pairs[:, 0] * size + pairs[:, 1]), max(size, 1))
+        first, second = np.divmod(distinct(pairs[:, 0] * size + pairs[:, 1]), max(size, 1))
         return first, second
 
 
@@ -167,5 +170,5 @@ class BagMaker:
         tokens = phrases.offsets[sentences][items] + np.array(words, dtype=np.int64)
         kept = (self._is_word if keep_stop_words else self._is_content)[tokens]
         # A stem counts once in a bag, however often it stands there.
-        items, stems = np.divmod(np.unique((items * phrases.singles + phrases.of_words[tokens])[kept]), phrases.singles)
+        items, stems = np.divmod(distinct((items * phrases.singles + phrases.of_words[tokens])[kept]), phrases.singles)
         return Bags(np.bincount(items, minlength=len(sentences)), phrases.keys[stems], self._rarity[stems])

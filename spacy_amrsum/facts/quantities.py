@@ -5,6 +5,8 @@ In "At least 80 people died on May 12, 2026", the one quantity is 80, as a lower
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import compress, count
 from typing import Literal, NamedTuple
 
 from spacy_amrsum.amr.numbers import MONTHS, constant_at, is_cardinal
@@ -64,10 +66,17 @@ class Quantity(NamedTuple):
         return abs(self.value - other.value) <= _ROUNDING * max(self.value, other.value) and self.allows(other)
 
 
+@lru_cache(maxsize=50_000)
+def _is_cardinal_in_any_case(text: str) -> bool:
+    """It is asked of every word of a topic."""
+    return is_cardinal(text.lower())
+
+
 def quantities_in(sentence: int, texts: Sequence[str]) -> Iterator[Quantity]:
-    lowers, end = [text.lower() for text in texts], 0
-    for word, lower in enumerate(lowers):
-        if word < end or not is_cardinal(lower):
+    cardinals, end = list(compress(count(), map(_is_cardinal_in_any_case, texts))), 0
+    lowers = list(map(str.lower, texts)) if cardinals else []
+    for word in cardinals:
+        if word < end:
             continue
         value, end = constant_at(lowers, word)
         if value[0] == '"' or _is_no_amount(texts, lowers, word, end):

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from itertools import pairwise, takewhile
-from math import sqrt
+from itertools import chain, compress, pairwise, takewhile
+from math import prod, sqrt
+from operator import mul
 
 import numpy as np
 
@@ -43,14 +44,17 @@ class Stories:
         """For each content word, how many of the source's first sentences have it."""
         if source not in self._openings:
             sentences = self.topic.sentences_of[source][:_OPENING_SENTENCES]
-            stems = (stem for index in sentences for stem in set(self.phrases.words_of(index)))
-            self._openings[source] = Counter(stem for stem in stems if stem >= 0 and not self._is_stop[stem])
+            stems, is_stop = chain.from_iterable(map(set, map(self.phrases.words_of, sentences))), self._is_stop
+            self._openings[source] = Counter([stem for stem in stems if stem >= 0 and not is_stop[stem]])
         return self._openings[source]
 
     def likeness(self, one: int, other: int, ignored: Collection[int] = ()) -> float:
-        first, second = ({s: n for s, n in self.opening(own).items() if s not in ignored} for own in (one, other))
-        lengths = sqrt(sum(n * n for n in first.values()) * sum(n * n for n in second.values()))
-        return sum(n * second.get(stem, 0) for stem, n in first.items()) / max(lengths, 1)
+        first, second = dict(self.opening(one)), dict(self.opening(other))
+        for stem in ignored:
+            first.pop(stem, None)
+            second.pop(stem, None)
+        lengths = sqrt(prod(sum(map(mul, own.values(), own.values())) for own in (first, second)))
+        return sum([first[stem] * second[stem] for stem in first.keys() & second.keys()]) / max(lengths, 1)
 
     def are_one(self, sentence: int, other: int, ignored: Collection[int] = ()) -> bool:
         """Whether two sentences' sources do. To ask if a name is one person's in both, ignore that name's stems."""
@@ -66,8 +70,8 @@ class Stories:
 
     def _is_history(self, dated: int, news: int) -> bool:
         """Whether only the first sentence is set in a year, and that was long past when the second was news."""
-        year, when = self._year(dated), self.topic.when(news)
-        return bool(year and when and year < when.day.year - 1 and not self._year(news))
+        year = self._year(dated)
+        return bool(year and (when := self.topic.when(news)) and year < when.day.year - 1 and not self._year(news))
 
     def _year(self, sentence: int) -> int | None:
         """The year in its first clause. Any later one mostly dates an aside, and "since 1987" dates nothing."""
@@ -80,11 +84,10 @@ class Stories:
 
     def _are_elsewhere(self, sentence: int, other: int) -> bool:
         """Whether each names a place that the other's source never does, as with two fires in two towns."""
-        pair = sentence, other
-        named = [self._places(index) for index in pair]
+        named = self._places(sentence), self._places(other)
         if not all(named):
             return False
-        sentences = [self.topic.sentences[index] for index in pair]
+        sentences = [self.topic.sentences[index] for index in (sentence, other)]
         # "In Austria" and "in Galtür" may well be one place, if each source knows both.
         is_one_source = sentences[0].source == sentences[1].source
         known = [own.words.texts if is_one_source else self.words(own.source) for own in sentences]
@@ -99,11 +102,11 @@ class Stories:
     def words(self, source: int) -> set[str]:
         if source not in self._words_of:
             sentences = (self.topic.sentences[index] for index in self.topic.sentences_of[source])
-            self._words_of[source] = {text for sentence in sentences for text in sentence.words.texts}
+            self._words_of[source] = set[str]().union(*(sentence.words.texts for sentence in sentences))
         return self._words_of[source]
 
 
 def places(texts: Sequence[str]) -> list[int]:
     """Without a parser, a place is a capitalized English word after "in" or "near", if it is no month."""
-    after = (word for word in range(1, len(texts)) if texts[word - 1].lower() in _PLACE_PREPOSITIONS)
+    after = compress(range(1, len(texts)), map(_PLACE_PREPOSITIONS.__contains__, map(str.lower, texts)))
     return [word for word in after if texts[word][0].isupper() and texts[word].lower() not in MONTHS]

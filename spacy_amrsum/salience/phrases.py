@@ -107,18 +107,22 @@ class Phrases:
         self.topic = topic
         self.lengths = np.array([len(sentence.words) for sentence in topic.sentences], dtype=np.int64)
         self.offsets = np.concatenate([[0], self.lengths.cumsum()])
+        self._bounds: list[int] = self.offsets.tolist()
 
         # A type is a distinct spelling. Each is stemmed once, however many tokens have it.
         texts = list(chain.from_iterable(whole_words(topic.lang, own.words.texts) for own in topic.sentences))
         types = {text: number for number, text in enumerate(dict.fromkeys(texts))}
         token_types = np.fromiter(map(types.__getitem__, texts), dtype=np.int64, count=len(texts))
         type_stems = stems(topic.lang, types)
+        is_word = np.array(list(map(bool, type_stems)), dtype=bool)
+        with_stem = np.flatnonzero(is_word)
 
         # From here on, arrays have an entry for each token that is not punctuation.
-        tokens = np.flatnonzero(np.array([bool(stem) for stem in type_stems], dtype=bool)[token_types])
+        tokens = np.flatnonzero(is_word[token_types])
         sentences = np.repeat(np.arange(len(self.lengths)), self.lengths)[tokens]
         places, word_types = tokens - self.offsets[sentences], token_types[tokens]
-        single_keys, firsts, words = np.unique(_keys(type_stems)[word_types], return_index=True, return_inverse=True)
+        single_keys, firsts, numbers = np.unique(_keys(type_stems)[with_stem], return_index=True, return_inverse=True)
+        words = numbers[(is_word.cumsum() - 1)[word_types]]
         left = np.flatnonzero(sentences[:-1] == sentences[1:])
         right = left + 1
         keys_of_pairs, pairs = np.unique(
@@ -130,7 +134,7 @@ class Phrases:
         first_keys, last_keys = np.divmod(keys_of_pairs, FIRST_PAIR_KEY)
         self.first_parts: Ints = np.concatenate([np.arange(self.singles), np.searchsorted(single_keys, first_keys)])
         self.last_parts: Ints = np.concatenate([np.arange(self.singles), np.searchsorted(single_keys, last_keys)])
-        self.stems: list[str] = [type_stems[index] for index in word_types[firsts].tolist()]
+        self.stems: list[str] = [type_stems[index] for index in with_stem[firsts].tolist()]
         # A stem can stand for a stop word and for another, as for "will" and "willing". The majority decides.
         is_stop = np.array([text.lower().replace("’", "'") in topic.stop_words for text in types], dtype=bool)
         stop_counts = np.bincount(words, is_stop[word_types], self.singles)
@@ -154,7 +158,7 @@ class Phrases:
 
     def _quoted(self) -> NDArray[np.bool_]:
         quoted = np.zeros(self.offsets[-1], dtype=bool)
-        for sentence, offset in zip(self.topic.sentences, self.offsets.tolist(), strict=False):
+        for sentence, offset in zip(self.topic.sentences, self._bounds, strict=False):
             size = len(sentence.words)
             for start, end in [(0, size)] if sentence.quoted else quotations(sentence.words):
                 quoted[offset + max(start, 0) : offset + min(end, size)] = True
@@ -162,7 +166,7 @@ class Phrases:
 
     def words_of(self, sentence: int) -> list[int]:
         """The phrase of each word of a sentence, or -1 for punctuation and the later syllables of a word."""
-        found: list[int] = self.of_words[self.offsets[sentence] : self.offsets[sentence + 1]].tolist()
+        found: list[int] = self.of_words[self._bounds[sentence] : self._bounds[sentence + 1]].tolist()
         return found
 
     def find(self, keys: Ints) -> Ints:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
+from itertools import chain
 from typing import Any, TypeVar
 
 from spacy_amrsum.text.sentences import Sentence
@@ -29,9 +30,9 @@ def sample_of(items: Sequence[_Item]) -> Sequence[_Item]:
 
 
 def foreign_language_of(sample: Sequence[Words]) -> str | None:
-    texts = [text.lower() for words in sample for text in words.texts]
+    texts = list(map(str.lower, chain.from_iterable(words.texts for words in sample)))
     # The identifier takes a second to load, which most English text need not wait for.
-    if sum(text in _ENGLISH for text in texts) >= _PLAINLY_ENGLISH * len(texts):
+    if sum(map(_ENGLISH.__contains__, texts)) >= _PLAINLY_ENGLISH * len(texts):
         return None
     text = " ".join(words.text for words in sample)
     if len(text.encode()) < _FEWEST_CHARACTERS:

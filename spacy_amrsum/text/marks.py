@@ -4,7 +4,8 @@ Unclarity runs from 0 to 1. It is the share of its weight that a sentence loses 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import starmap
 
 from spacy_amrsum.text.scripts import is_unspaced
 from spacy_amrsum.text.topic import Topic
@@ -21,16 +22,21 @@ _PAIRED_MARK = re.compile(f"[{re.escape(''.join([*DOUBLE_QUOTES, *_BRACKETS, *_B
 
 def is_balanced(texts: Iterable[str]) -> bool:
     marks = _PAIRED_MARK.findall("".join(texts))
+    if not marks:
+        return True
     quotes = sum(mark in DOUBLE_QUOTES for mark in marks)
-    return not marks or (quotes % 2 == 0 and all(marks.count(a) == marks.count(b) for a, b in _BRACKETS.items()))
+    return quotes % 2 == 0 and all(marks.count(a) == marks.count(b) for a, b in _BRACKETS.items())
+
+
+def _has_speaker(texts: Sequence[str], quotes: Iterable[tuple[int, int]]) -> bool:
+    spoken = set[int]().union(*starmap(range, quotes))
+    return any(text[0].isalnum() for word, text in enumerate(texts) if word not in spoken)
 
 
 def unclarity_of_marks(topic: Topic, index: int) -> float:
     sentence = topic.sentences[index]
     texts, quotes = sentence.words.texts, quotations(sentence.words)
-    spoken = {word for start, end in quotes for word in range(start, end)}
-    speakerless = quotes and not any(text[0].isalnum() for word, text in enumerate(texts) if word not in spoken)
-    if sentence.quoted or speakerless or not is_balanced(texts):
+    if sentence.quoted or (quotes and not _has_speaker(texts, quotes)) or not is_balanced(texts):
         return UNSAFE
     if (
         (texts[0], texts[-1]) == ("(", ")")

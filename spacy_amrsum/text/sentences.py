@@ -24,8 +24,10 @@ class Sentence:
     @property
     def complete(self) -> bool:
         """Whether it ends as a sentence does. Headings and cut-off lines do not."""
-        last = next((text for text in reversed(self.words.texts) if text not in CLOSERS), "")
-        return last[-1:] in TERMINALS and last not in ("...", "…")
+        for text in reversed(self.words.texts):
+            if text not in CLOSERS:
+                return text[-1:] in TERMINALS and text not in ("...", "…")
+        return False
 
 
 def split_source(

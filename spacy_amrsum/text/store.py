@@ -49,7 +49,7 @@ def store(doc: Doc, **values: Any) -> None:
 
 def to_json(value: Any) -> str:
     """Nested lists and named tuples as JSON, which is far quicker to copy and to pickle than they are."""
-    return json.dumps(value, default=list, separators=(",", ":"))
+    return json.dumps(value, default=list, check_circular=False, separators=(",", ":"))
 
 
 def store_parse(doc: Doc, words: Words, parser: str | None, is_stand_in: bool, parse: str) -> None:

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 LEXICON = "lexicon.json.gz"
 FILES = (LEXICON, "network.onnx", "roles.onnx", "trainable.safetensors")
-_BATCH_WORDS = 250
-"""Padding costs as much as words do. On the sentences of one topic, this was a tenth quicker than 100 or 600."""
+_BATCH_WORDS = 400
+"""Padding costs as much as words do. On the sentences of one topic, this was a little quicker than 250 or 900."""
 _WINDOW = 150
 """Longer sentences are parsed in parts, since the cost of pairs grows with the square of the length."""
 
