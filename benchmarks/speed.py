@@ -1,6 +1,7 @@
 """CPU time for a topic beside sumy's LexRank and pytextrank, interleaved in one run on one thread.
 
 OMP_NUM_THREADS=1 python benchmarks/speed.py TOPICS.jsonl [--lang vi --words 250] [--ranker] [--no-textrank]
+OMP_NUM_THREADS=1 python benchmarks/speed.py TOPICS.jsonl --sources 3
 """
 
 import time
@@ -14,13 +15,23 @@ import typer
 def main(
     corpus: Path,
     limit: int | None = None,
+    sources: int | None = None,
     lang: str = "en",
     words: int = 100,
     ranker: bool = False,
     textrank: bool = True,
 ):
-    """pytextrank needs en_core_web_sm. The corpus's last topic warms each system up, and is not timed."""
-    *topics, warm_up = systems.load(corpus, limit)
+    """pytextrank needs en_core_web_sm. The corpus's last topic warms each system up, and is not timed.
+
+    --sources keeps that many of each topic's first sources, and leaves out the topics that have fewer. It takes one
+    size a run, since a second size would meet only words that the first has seen.
+    """
+    loaded = systems.load(corpus, limit)
+    if sources is not None:
+        loaded = [own | {"sources": own["sources"][:sources]} for own in loaded if len(own["sources"]) >= sources]
+    if len(loaded) < 2:
+        raise typer.BadParameter("too few topics are left: one is needed to warm up, and one to time")
+    *topics, warm_up = loaded
     methods = ["amr"] * (lang == "en") + ["extractive"] + ["ranker"] * ranker
     runs = {"lexrank": systems.lexrank_five}
     runs |= {"pytextrank": systems.textrank} if textrank and lang == "en" else {}
