@@ -1,13 +1,16 @@
 """Budgeted maximum coverage: choose options so that the concepts covered, each once, weigh the most."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from operator import invert
 from statistics import median
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spacy_amrsum.salience.phrases import Floats, Ints
 
@@ -100,35 +103,24 @@ class BeamDecoder:
         for index, option in enumerate(options):
             if option.cost <= budget:
                 groups[option.group].append(index)
-        # A conflict is a concept that is ruinous to cover twice. Only what two groups share needs tracking.
-        items = {
-            i: {*options[i].concepts, *(~conflict for conflict in options[i].conflicts)}
-            for m in groups.values()
-            for i in m
-        }
-        unions = [set().union(*(items[index] for index in members)) for members in groups.values()]
-        shared = [item for item, count in Counter(item for union in unions for item in union).items() if count > 1]
-        column = {item: place for place, item in enumerate(shared)}
-        forfeits = np.array([weights[item] if item >= 0 else 1e6 for item in shared], dtype=np.float32)
+        holds, forfeits, totals = _shared_items(options, weights)
+        alone = totals - [*(option.penalty for option in options), 0.0]
+        option_costs = np.array([*(option.cost for option in options), 0])
         step = max(1, -(-budget * self.width // self.most_states))
         width = max(self.width, self.most_states // (2 * budget + 2)) if budget < 30 else self.width
 
-        covered = np.zeros((1, len(shared)), dtype=bool)
+        covered = np.zeros((1, len(forfeits)), dtype=bool)
         values: Floats = np.zeros(1)
         costs: Ints = np.zeros(1, dtype=np.int64)
         history = []
-        listed = weights.tolist()
-        for members, union in zip(groups.values(), unions, strict=True):
-            tracked = [item for item in union if item in column]
-            columns = np.array([column[item] for item in tracked], dtype=np.int64)
+        for members in groups.values():
             # The first row stands for taking nothing from the group.
-            has = np.array(
-                [[False] * len(tracked)] + [[item in items[i] for item in tracked] for i in members], dtype=bool
-            )
-            alone = [0.0] + [sum([listed[c] for c in options[i].concepts]) - options[i].penalty for i in members]
+            rows = np.array([-1, *members])
+            columns = holds[rows].any(0).nonzero()[0]
+            has = holds[rows][:, columns]
             lost = covered[:, columns].astype(np.float32) @ (has * forfeits[columns]).T
-            new_values = (values[:, None] + alone - lost).ravel()
-            new_costs: Ints = (costs[:, None] + np.array([0, *(options[i].cost for i in members)])).ravel()
+            new_values = (values[:, None] + alone[rows] - lost).ravel()
+            new_costs: Ints = (costs[:, None] + option_costs[rows]).ravel()
             live = np.flatnonzero((new_costs <= budget) & (new_values > -1e5))
             bins = -(-new_costs[live] // step)
             order = np.lexsort((-new_values[live], bins))
@@ -137,16 +129,34 @@ class BeamDecoder:
             covered = covered[parents]
             covered[:, columns] |= has[picks]
             values, costs = new_values[kept], new_costs[kept]
-            history.append((parents, np.array([-1, *members])[picks]))
+            history.append((parents, rows[picks]))
 
         states = best = np.argsort(-values, kind="stable")
         trail = np.full((len(best), len(history)), -1)
         for place, (parents, picked) in enumerate(reversed(history)):
             trail[:, place], states = picked[states], parents[states]
-        return [
-            Solution(sorted(row[row >= 0].tolist()), float(values[s]), int(costs[s]))
-            for row, s in zip(trail, best, strict=True)
-        ]
+        # Sorted, each row has its -1 for every group that gave nothing first.
+        found = np.sort(trail).tolist(), (trail < 0).sum(1).tolist(), values[best].tolist(), costs[best].tolist()
+        return [Solution(row[unused:], value, cost) for row, unused, value, cost in zip(*found, strict=True)]
+
+
+def _shared_items(options: Sequence[Option], weights: Floats) -> tuple[NDArray[np.bool_], Floats, Floats]:
+    """Which of the items that two groups share each option has, what having one twice loses, and each option's weight.
+
+    An item is a concept, or a conflict, which is ruinous to have twice. A last row is for taking no option.
+    """
+    listed = [[*option.concepts, *map(invert, option.conflicts)] for option in options]
+    owners = np.arange(len(options)).repeat(list(map(len, listed)))
+    items, numbers = np.unique(np.fromiter(chain.from_iterable(listed), np.int64), return_inverse=True)
+    item_weights = np.full(len(items), 1e6)
+    item_weights[items >= 0] = weights[items[items >= 0]]
+    totals = np.bincount(owners, np.where(items >= 0, item_weights, 0)[numbers], len(options) + 1)
+    groups, some_group = np.array([option.group for option in options])[owners], np.zeros(len(items))
+    some_group[numbers] = groups
+    is_shared = np.bincount(numbers, groups != some_group[numbers], len(items)) > 0
+    holds, is_tracked = np.zeros((len(options) + 1, is_shared.sum()), dtype=bool), is_shared[numbers]
+    holds[owners[is_tracked], is_shared.cumsum()[numbers[is_tracked]] - 1] = True
+    return holds, item_weights[is_shared].astype(np.float32), totals
 
 
 @dataclass(frozen=True)
