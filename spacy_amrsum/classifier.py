@@ -8,6 +8,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,16 +31,17 @@ class Table(NamedTuple):
 
     @classmethod
     def of_columns(cls, columns: Mapping[str, Any], vectors: Floats | None = None) -> "Table":
-        values = np.column_stack(list(columns.values())).astype(np.float32)
+        values = np.array(list(columns.values()), dtype=np.float32).T
         return cls(list(columns), values, values[:, :0] if vectors is None else vectors)
 
     @classmethod
     def of_rows(cls, rows: Sequence[Mapping[str, float]], vectors: Floats) -> "Table":
-        columns: dict[str, int] = {}
-        places = [columns.setdefault(name, len(columns)) for row in rows for name in row]
+        names = list(chain.from_iterable(rows))
+        columns = dict(zip(dict.fromkeys(names), count()))
         values = np.zeros((len(rows), len(columns)), dtype=np.float32)
         owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-        values[owners, places] = [value for row in rows for value in row.values()]
+        places = np.fromiter(map(columns.__getitem__, names), np.int64)
+        values[owners, places] = np.fromiter(chain.from_iterable(row.values() for row in rows), float)
         return cls(list(columns), values, vectors)
 
     @classmethod

@@ -48,6 +48,15 @@ class Parsed:
             found.append(word)
         return found
 
+    @cached_property
+    def depths(self) -> list[int]:
+        """How many ancestors each word has."""
+        found, waiting = [0] * self.size, [self.root]
+        for word in waiting:
+            found[word] = found[self.heads[word]] + (word != self.root)
+            waiting += self.below[word]
+        return found
+
     def phrase(self, word: int) -> range | None:
         """The words that a word heads, without punctuation at the ends. None if they have a gap."""
         under = [word]

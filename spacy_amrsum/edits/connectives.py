@@ -37,7 +37,9 @@ def connectives(sentence: Parsed) -> Iterator[Drop]:
 
 def _phrase_at(sentence: Parsed, word: int) -> int:
     """The length of a phrase such as "in addition" that starts here, and has a comma after it."""
-    return next((len(own) for own in _PHRASES if sentence.lowers[word : word + len(own) + 1] == [*own, ","]), 0)
+    lowers = sentence.lowers
+    opened = (own for own in _PHRASES if own[0] == lowers[word])
+    return next((len(own) for own in opened if lowers[word : word + len(own) + 1] == [*own, ","]), 0)
 
 
 def _opening(sentence: Parsed) -> int:

@@ -36,8 +36,8 @@ def proposed_drops(sentence: Parsed) -> list[Drop]:
 
 def head_of(sentence: Parsed, drop: Drop) -> int:
     """The dropped word that the others hang from."""
-    words = [word for word in range(drop.start, drop.end) if sentence.is_word(word)] or [drop.start]
-    return min(words, key=lambda word: len(sentence.ancestors(word)))
+    words = list(filter(sentence.is_word, range(drop.start, drop.end))) or [drop.start]
+    return min(words, key=sentence.depths.__getitem__)
 
 
 def _modifiers(sentence: Parsed) -> Iterator[Drop]:

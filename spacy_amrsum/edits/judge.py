@@ -5,7 +5,6 @@ One small network tells all three. It was fitted on model-labelled edits, and on
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import compress
 from pathlib import Path
 from typing import Protocol
 
@@ -74,7 +73,7 @@ def _has_only_known_words(cases: Sequence[Case], parsed: Mapping[int, Parsed]) -
     """A dropped word that has no vector could mean anything, such as "apocryphal". A name cannot."""
     dropped = [parsed[index].texts[edit.start : edit.end] if isinstance(edit, Drop) else [] for index, edit in cases]
     words = list({text for texts in dropped for text in texts if text.isalpha() and text.islower()})
-    unknown = set(compress(words, ~word_vectors(words).any(1)))
+    unknown = {words[place] for place in np.flatnonzero(~word_vectors(words).any(1))}
     return [unknown.isdisjoint(texts) for texts in dropped]
 
 

@@ -1,7 +1,7 @@
 """Applying edits to a sentence's words, and mending its commas, spaces and capitals."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import count, pairwise, repeat
 from typing import NamedTuple
 
 from spacy_amrsum.amr.parsed import Parsed
@@ -34,9 +34,9 @@ def text_of_pieces(pieces: Sequence[Piece]) -> str:
 
 def whole(index: int, sentence: Sentence, lang: str = "en") -> list[Piece]:
     texts = sentence.words.texts
-    if lang == "en":
-        texts = [text if text.isascii() else text.translate(_PLAIN_MARKS) for text in texts]
-    pieces = [Piece(index, word, *pair) for word, pair in enumerate(zip(texts, sentence.words.spaces, strict=True))]
+    if lang == "en" and not "".join(texts).isascii():
+        texts = [text.translate(_PLAIN_MARKS) for text in texts]
+    pieces = list(map(Piece, repeat(index), count(), texts, sentence.words.spaces))
     # A list item or a line of a transcript would run into the next sentence.
     return _finished(pieces) if texts[-1][-1].isalnum() and not is_unspaced(texts[-1]) else pieces
 

@@ -15,6 +15,7 @@ from spacy_amrsum.facts.quantities import YEAR, is_revised, quantities_in
 # The frames that pass on their clause as it is, without doubting, fearing or denying it.
 REPORTING_FRAMES = frozenset(["say-01", "tell-01", "report-01", "announce-01", "state-01", "confirm-01", "add-01"])
 CONDITIONS = frozenset(["if", "unless", "whether", "until", "provided", "lest"])
+_NEGATING_WORDS = frozenset(["no", "nobody", "none", "nothing", "neither"])
 _CLAUSES = frozenset(["conj", "advcl", "relcl", "acl", "parataxis"])
 
 
@@ -32,7 +33,9 @@ class Mention:
     def node(self) -> int | None:
         """The predicate in the graph. "Is" has no node, so "is unsafe" is known by its adjective."""
         sentence = self.sentence
-        words = [self.head, *sentence.children(self.head, "acomp", "attr", "xcomp", "dobj")]
+        if (node := sentence.node_at(self.head)) is not None:
+            return node
+        words = sentence.children(self.head, "acomp", "attr", "xcomp", "dobj")
         return next((node for word in words if (node := sentence.node_at(word)) is not None), None)
 
     @property
@@ -90,8 +93,10 @@ class Mention:
 
 def is_negated(sentence: Parsed, head: int) -> bool:
     """By the syntax alone: "did not die", "nobody died", "killed no one"."""
+    if "neg" not in sentence.deps and _NEGATING_WORDS.isdisjoint(sentence.lowers):
+        return False
     return any(
-        sentence.deps[child] == "neg" or sentence.lowers[child] in ("no", "nobody", "none", "nothing", "neither")
+        sentence.deps[child] == "neg" or sentence.lowers[child] in _NEGATING_WORDS
         for word in (head, *sentence.below[head])
         if word == head or sentence.deps[word] in ("nsubj", "nsubjpass", "dobj", "attr")
         for child in sentence.below[word]

@@ -16,6 +16,7 @@ PARTS_OF_A_DAY = frozenset(["morning", "afternoon", "evening", "night"])
 STEPS = {"last": -1, "this": 0, "next": 1}
 PERIODS = frozenset("week weekend month year spring summer autumn fall winter".split()) | PARTS_OF_A_DAY
 
+_DAYS = frozenset([*WEEKDAYS, *NEAR_DAYS])
 _DETERMINERS = frozenset("the a its his her their our my your 's".split())
 _FARTHEST_DAYS = 5
 """Six days back is also tomorrow, which it already is in another time zone."""
@@ -31,7 +32,7 @@ class DayWord(NamedTuple):
 def day_words(sentence: Parsed, today: date | None) -> Iterator[DayWord]:
     """The words outside quotations that name a day by its distance from the day of writing."""
     for word, lower in enumerate(sentence.lowers):
-        if (lower in WEEKDAYS or lower in NEAR_DAYS) and word not in sentence.quoted and _is_one_day(sentence, word):
+        if lower in _DAYS and word not in sentence.quoted and _is_one_day(sentence, word):
             yield DayWord(word, today and _day(sentence, word, today))
 
 
@@ -143,6 +144,8 @@ def misleading_times(topic: Topic, sentence: int) -> list[int]:
     if not age or when is None or topic.newest_day is None:
         return []
     lowers = [text.lower() for text in words.texts]
+    if NEAR_DAYS.keys().isdisjoint(lowers) and PERIODS.isdisjoint(lowers):
+        return []
     # In the present tense, "today" means nowadays.
     found = [
         w for w, lower in enumerate(lowers) if lower in NEAR_DAYS and (lower != "today" or not _is_present(lowers))

@@ -5,6 +5,7 @@ in the story: what, when, where, who, why. The harm and the response show in its
 """
 
 from collections import defaultdict
+from itertools import groupby
 from math import log, log1p
 from statistics import median
 
@@ -86,10 +87,10 @@ def claim_features(survey: Survey, entities: Entities, facts: Facts, chances: Fl
         rows.append(
             [
                 *measures.values(),
-                *[sentence.deps[claim.head] == dep for dep in _DEPS],
-                *[sentence.tags[claim.head] == tag for tag in _TAGS],
-                *[kind in kinds for kind in _ENTITIES],
-                *[role in roles for role in _ROLES],
+                *map(sentence.deps[claim.head].__eq__, _DEPS),
+                *map(sentence.tags[claim.head].__eq__, _TAGS),
+                *map(kinds.__contains__, _ENTITIES),
+                *map(roles.__contains__, _ROLES),
             ]
         )
     vectors = np.split(pooled_vectors(phrases.keys, heads + content)[:, :_VECTOR_WIDTH], 2)
@@ -98,7 +99,8 @@ def claim_features(survey: Survey, entities: Entities, facts: Facts, chances: Fl
 
 def word_weights(survey: Survey, facts: Facts, chances: Floats) -> list[float]:
     """Before the extractor has weighed them, each claim weighs what its content words do on average."""
-    return [float(chances[own].mean()) if own else 0.0 for own in _content(survey, facts)]
+    chance_of: list[float] = chances[: survey.phrases.singles].tolist()
+    return [sum([chance_of[stem] for stem in own]) / max(len(own), 1) for own in _content(survey, facts)]
 
 
 def match_totals(facts: Facts) -> list[float]:
@@ -113,9 +115,9 @@ def match_totals(facts: Facts) -> list[float]:
 def _content(survey: Survey, facts: Facts) -> list[list[int]]:
     """The stems of each claim's content words."""
     is_stop, found = survey.phrases.is_stop.tolist(), []
-    for claim in facts.claims:
-        stems = survey.phrases.words_of(claim.sentence)
-        found.append(sorted({stem for word in claim.words if (stem := stems[word]) >= 0 and not is_stop[stem]}))
+    for index, claims in groupby(facts.claims, lambda claim: claim.sentence):
+        stems = survey.phrases.words_of(index)
+        found += [sorted({s for word in own.words if (s := stems[word]) >= 0 and not is_stop[s]}) for own in claims]
     return found
 
 

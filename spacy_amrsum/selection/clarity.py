@@ -22,6 +22,7 @@ from spacy_amrsum.text.marks import UNCLEAR, UNSAFE, unclarity_of_marks
 _MOST_UNCLARITY = 0.7
 """Up to this, a sentence only loses that share of its weight."""
 _LIKELY = 0.5
+_PLACES_IN_A_PHOTO = frozenset(["left", "right", "center", "centre", "pictured"])
 
 
 class Reading(NamedTuple):
@@ -54,7 +55,7 @@ class Clarity:
             return found
         table = self.features.table((index, parsed.get(index), named.get(index, ())) for index in english)
         chances = shipped("clarity")(table)
-        dangles = table.values[:, [name == DANGLING for name in table.names]].any(1).tolist()
+        dangles = table.values[:, [name == DANGLING for name in table.names]].sum(1).astype(bool).tolist()
         # In a kind of text that the network does not know, every sentence can look unclear. The clearer half will do.
         most = max(_MOST_UNCLARITY, float(np.median(1 - chances[:, 0])))
         for index, is_dangling, (clear, alone, opening, worth) in zip(english, dangles, chances.tolist(), strict=True):
@@ -77,9 +78,8 @@ def is_caption(sentence: Parsed) -> bool:
     is_simple = not sentence.children(root, "ccomp", "xcomp", "aux", "attr", "acomp")
     if is_present and is_simple and (lowers[root] == "pictured" or _has_a_full_date(lowers[root:])):
         return True
-    return any(
-        lowers[word] in ("left", "right", "center", "centre", "pictured")
-        and lowers[word - 1] + lowers[word + 1] in (",,", "()")
+    return not _PLACES_IN_A_PHOTO.isdisjoint(lowers) and any(
+        lowers[word] in _PLACES_IN_A_PHOTO and lowers[word - 1] + lowers[word + 1] in (",,", "()")
         for word in range(1, sentence.size - 1)
     )
 

@@ -12,6 +12,7 @@ is the mean over its occurrences. Trained weights read the columns by position, 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -93,8 +94,8 @@ def relation_words(sentence: Parsed) -> set[tuple[int, int]]:
     for source, role, target in sentence.graph.edges:
         if role == "name":  # an entity is known by the last word of its name
             word_of[source] = word_of[target]
-    joined = ((word_of[source], word_of[target]) for source, _, target in sentence.graph.edges)
-    return {(min(one, other), max(one, other)) for one, other in joined if one != other}
+    joined = [(word_of[source], word_of[target]) for source, _, target in sentence.graph.edges]
+    return {(one, other) if one < other else (other, one) for one, other in joined if one != other}
 
 
 def relation_keys(sentences: Iterable[Parsed]) -> Ints:
@@ -209,45 +210,51 @@ def _surroundings(phrases: Phrases, logits: Floats, phrase_of: Ints, sentence_of
 def _word_features(
     phrases: Phrases, parsed: Mapping[int, Parsed], graphs: Sequence[SourceGraph], starts: dict[int, int]
 ) -> Floats:
-    """A row for each word, with `_WORD_COLUMNS`. The columns are filled as lists, which are quicker cell by cell."""
-    sentences, pool = phrases.topic.sentences, [parsed[index] for index in starts]
+    """A row for each word, with `_WORD_COLUMNS`."""
+    pool = [parsed[index] for index in starts]
     size = sum(sentence.size for sentence in pool)
-    has_node, is_frame, is_say, nearness, agreements = ([0.0] * size for _ in range(5))
-    labels = [
-        (word, label)
-        for own in (
-            [kind[2:] for sentence in pool for kind in sentence.ents],
-            [tag[0] for sentence in pool for tag in sentence.tags],
-            [dep for sentence in pool for dep in sentence.deps],
-        )
-        for word, label in enumerate(own)
-        if label in _LABEL_COLUMNS
-    ]
-    for graph in graphs:
-        for label, _, origins in graph.nodes:
-            agreement = 1 - 1 / max(len({sentences[origin.sentence].source for origin in origins}), 1)
-            for index, _, first, end, depth in origins:
-                for word in range(starts[index] + first, starts[index] + end):
-                    has_node[word], is_frame[word], is_say[word] = 1.0, label[-1].isdigit(), label == "say-01"
-                    # A word can have several nodes.
-                    nearness[word] = max(nearness[word], 1 / (1 + depth))
-                    agreements[word] = max(agreements[word], agreement)
-        for edge in graph.edges:
-            for role, (index, _, word) in zip(edge.roles, edge.origins, strict=True):
-                if role in _LABEL_COLUMNS:
-                    labels.append((starts[index] + word, role))
-    properties = {
-        "has_node": has_node,
-        "is_frame_or_number": is_frame,
-        "nearness_to_top": nearness,
-        "source_agreement": agreements,
-        "is_say": is_say,
-        "depends_on_root": [head == sentence.root for sentence in pool for head in sentence.heads],
-        "head_confidence": [confidence for sentence in pool for confidence in sentence.confidence],
-        "is_quoted": [word in sentence.quoted for sentence in pool for word in range(sentence.size)],
-    }
     rows = np.zeros((size, len(_WORD_COLUMNS)), dtype=np.float32)
-    for name, values in properties.items():
-        rows[:, _WORD_COLUMNS[name]] = values
-    rows[[word for word, _ in labels], [_LABEL_COLUMNS[label] for _, label in labels]] = 1.0
+    words, of_nodes = _node_properties(phrases, graphs, starts)
+    for name, values in of_nodes.items():
+        if name in ("nearness_to_top", "source_agreement"):  # of a word's nodes, the best counts
+            np.maximum.at(rows[:, _WORD_COLUMNS[name]], words, values.astype(np.float32))
+        else:
+            rows[words, _WORD_COLUMNS[name]] = values
+    rows[:, _WORD_COLUMNS["depends_on_root"]] = [head == own.root for own in pool for head in own.heads]
+    rows[:, _WORD_COLUMNS["head_confidence"]] = list(chain.from_iterable(own.confidence for own in pool))
+    quoted = [starts[own.index] + word for own in pool for word in own.quoted if 0 <= word < own.size]
+    rows[quoted, _WORD_COLUMNS["is_quoted"]] = 1.0
+
+    edges = [edge for graph in graphs for edge in graph.edges]
+    labelled = [*range(size)] * 3 + [starts[index] + word for edge in edges for index, _, word in edge.origins]
+    labels = [
+        *[kind[2:] for own in pool for kind in own.ents],
+        *[tag[0] for own in pool for tag in own.tags],
+        *chain.from_iterable(own.deps for own in pool),
+        *chain.from_iterable(edge.roles for edge in edges),
+    ]
+    columns = np.array(list(map(_LABEL_COLUMNS.get, labels, repeat(-1))), dtype=np.int64)
+    rows[np.array(labelled, dtype=np.int64)[columns >= 0], columns[columns >= 0]] = 1.0
     return rows
+
+
+def _node_properties(
+    phrases: Phrases, graphs: Sequence[SourceGraph], starts: dict[int, int]
+) -> tuple[Ints, dict[str, Floats]]:
+    """Each word as often as a node stands for it, in the nodes' order, and the properties that those nodes give it."""
+    sentences, nodes = phrases.topic.sentences, [node for graph in graphs for node in graph.nodes]
+    places = [
+        (number, starts[index] + word, depth)
+        for number, node in enumerate(nodes)
+        for index, _, first, end, depth in node.origins
+        for word in range(first, end)
+    ]
+    owners, words, depths = np.array(places, dtype=np.int64).reshape(-1, 3).T
+    sources = [len({sentences[o.sentence].source for o in n.origins}) if len(n.origins) > 1 else 1 for n in nodes]
+    return words, {
+        "has_node": np.ones(len(words)),
+        "is_frame_or_number": np.array([node.label[-1].isdigit() for node in nodes])[owners],
+        "is_say": np.array([node.label == "say-01" for node in nodes])[owners],
+        "nearness_to_top": 1 / (1 + depths),
+        "source_agreement": 1 - 1 / np.array(sources)[owners],
+    }
