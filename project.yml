@@ -42,8 +42,9 @@ vars:
   ranker_options: ""
   seq2seq: "google/flan-t5-small"
   seq2seq_steps: 10
-  # For `facts` and `judge`: the labels, and the corpora that hold their topics beside the folder's invented.jsonl.
-  # `corpora` has any number of paths, with spaces between them. `vectors` takes its words from them too.
+  # For `facts`, `differences` and `judge`: the labels, and the corpora that hold their topics beside the folder's
+  # invented.jsonl. `corpora` has any number of paths, with spaces between them. `vectors`, `encoder` and `sentences`
+  # read them after `train`, and `doubts` and `notices` learn from them alone.
   label_folder: "labels"
   corpora: ""
   # 0 gives each classifier the steps that the shipped one had.
@@ -63,6 +64,13 @@ vars:
   remake_teacher_steps: 2600
   remake_second_steps: 2800
   remake_last_steps: 420
+  # For `label-syntax`: the spaCy pipeline that labels sentences of `train`, and how many.
+  syntax_pipeline: "en_core_web_trf"
+  syntax_sentences: 25600
+  # For `ship`: a model's name in docs/models.md, and the folder that it is copied into.
+  model: "none"
+  weights: "spacy_amrsum/weights"
+  # For `package`.
   name: "amrsum"
   version: "1.0.0"
   gpu_id: -1
@@ -78,6 +86,7 @@ workflows:
   differences: [fit-differences]
   judge: [fit-judge]
   doubts: [fit-check]
+  notices: [fit-notices]
   parser: [check-graphs, prepare-parser, train-parser, export-parser, score-parser]
   distil: [check-graphs, prepare-parser, train-teacher, train-student, export-parser, score-parser]
   distil-cpu: [check-graphs, prepare-parser, train-teacher-cpu, train-student-cpu, export-parser, score-parser]
@@ -121,6 +130,15 @@ commands:
         python -m spacy_amrsum.training.launch spacy_amrsum.training check '${vars.train}' '${vars.dev}'
         --extra '${vars.extra}'
     deps: ["${vars.train}", "project.yml", "${vars.dev}"]
+
+  - name: label-syntax
+    help: "Label sentences with another pipeline's syntax, as the file that the `syntax` variable takes."
+    script:
+      - >-
+        python -m spacy_amrsum.training.launch spacy_amrsum.training label-syntax '${vars.train}'
+        '${vars.work}/syntax.jsonl' '${vars.syntax_pipeline}' ${vars.syntax_sentences} --seed ${vars.seed}
+    deps: ["${vars.train}"]
+    outputs: ["${vars.work}/syntax.jsonl"]
 
   - name: prepare-parser
     help: "Align graphs with their words, and write the parser's lexicon and training arrays."
@@ -306,7 +324,7 @@ commands:
     deps: ["${vars.ranker_config}", "project.yml", "${vars.train}", "project.yml", "${vars.dev}"]
     outputs: ["${vars.work}/ranker/model-last"]
 
-  # These five always run, since a list of corpora cannot be a dep.
+  # The `fit` steps always run, since a list of corpora cannot be a dep.
   - name: fit-vectors
     help: "Make the table of word vectors, by letting a sentence encoder read each word."
     script:
@@ -376,6 +394,22 @@ commands:
         python -m spacy_amrsum.training.launch spacy_amrsum.training fit-check '${vars.work}/classifiers'
         ${vars.corpora} --steps ${vars.check_steps}
     outputs: ["${vars.work}/classifiers"]
+    no_skip: true
+
+  - name: fit-notices
+    help: "Fit the classifier that tells a site's notice from news, on the text that recurs across `corpora`."
+    script:
+      - >-
+        python -m spacy_amrsum.training.launch spacy_amrsum.training fit-notices
+        '${vars.work}/classifiers/notices.safetensors' ${vars.corpora}
+    outputs: ["${vars.work}/classifiers/notices.safetensors"]
+    no_skip: true
+
+  - name: ship
+    help: "Make a trained model the package's default, by copying it over the shipped one."
+    script:
+      - >-
+        python -m spacy_amrsum.training.launch spacy_amrsum.training ship '${vars.work}' '${vars.weights}' ${vars.model}
     no_skip: true
 
   - name: train-amrlib-parser

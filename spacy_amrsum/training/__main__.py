@@ -30,6 +30,7 @@ from spacy_amrsum.training.fit_judge import fit_judge
 from spacy_amrsum.training.fit_notices import fit_notices
 from spacy_amrsum.training.fit_sentences import fit_sentences
 from spacy_amrsum.training.fit_vectors import fit_vectors
+from spacy_amrsum.training.ship import ship
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for step in (
@@ -41,6 +42,7 @@ for step in (
     fit_judge,
     fit_sentences,
     fit_check,
+    ship,
 ):
     app.command()(step)
 

@@ -21,7 +21,8 @@ def corpus_sentences(topics: Path) -> Iterator[Words]:
     nlp = spacy.blank("en")
     seen = set()
     for topic in srsly.read_jsonl(topics):
-        for text in [source["text"] for source in topic["sources"]] + topic.get("references", []):
+        texts = [source if isinstance(source, str) else source["text"] for source in topic["sources"]]
+        for text in texts + topic.get("references", []):
             for sentence in sentences_of(nlp, text):
                 key = tuple(sentence.words.texts)
                 if 2 < len(key) <= _LONGEST_SENTENCE and key not in seen:
@@ -35,6 +36,7 @@ def label_syntax(topics: Path, output: Path, pipeline: str, limit: int, seed: in
     random.Random(seed).shuffle(sentences)
     done = sum(1 for _ in srsly.read_jsonl(output)) if output.exists() else 0
     nlp = spacy.load(pipeline, exclude=["lemmatizer"])
+    output.parent.mkdir(parents=True, exist_ok=True)
     pending = iter(sentences[done:limit])
     while chunk := sorted(islice(pending, 1024), key=len):
         docs = (

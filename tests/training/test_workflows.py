@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -14,8 +15,10 @@ from weasel.util import load_project_config
 from spacy_amrsum import AmrsumError, join_sources
 from spacy_amrsum.classifier import Classifier, shipped
 from spacy_amrsum.pipeline.factories import function
-from spacy_amrsum.training.__main__ import convert_graphs
+from spacy_amrsum.pipeline.stage import SHIPPED
+from spacy_amrsum.training.__main__ import app, convert_graphs
 from spacy_amrsum.training.fit_judge import fit_judge
+from spacy_amrsum.training.ship import MADE_IN
 
 
 @pytest.fixture
@@ -36,6 +39,23 @@ def run(root, tmp_path):
     return run
 
 
+@pytest.fixture
+def step(root, tmp_path, monkeypatch):
+    """One command of project.yml, in this process, which saves starting spaCy twice."""
+    monkeypatch.chdir(tmp_path)
+
+    def step(name, **variables):
+        project = load_project_config(root, overrides={f"vars.{key}": str(value) for key, value in variables.items()})
+        (script,) = next(own["script"] for own in project["commands"] if own["name"] == name)
+        app(shlex.split(script.partition("launch spacy_amrsum.training ")[2]), standalone_mode=False)
+
+    return step
+
+
+def file_names(folder):
+    return {file.name for file in folder.iterdir()}
+
+
 def keep_lines(path, wanted):
     path.write_text("".join(path.read_text("utf-8").splitlines(keepends=True)[wanted]), "utf-8")
 
@@ -52,7 +72,7 @@ def test_the_same_seed_gives_the_same_clusterer(root, tmp_path):
     assert len({file.read_bytes() for file in tmp_path.glob("*/model-last/*/salience.safetensors")}) == 1
 
 
-def test_the_workflows(run, flood, tiny, tmp_path):
+def test_the_workflows(run, step, flood, tiny, tmp_path):
     output = run("train")
     for steps in (101, 51):  # each table of scores ends with the last step
         assert re.search(rf"^ *\d+ +{steps} ", output, re.MULTILINE)
@@ -68,9 +88,9 @@ def test_the_workflows(run, flood, tiny, tmp_path):
     (tmp_path / "key.jsonl").write_text(json.dumps(labels))
     run("train-extractor", ".", "--vars.labels", "key.jsonl")
     assert claims.read_bytes() != from_references
-    for name, step in {"extra": "train-clusterer", "labels": "train-extractor"}.items():
+    for name, command in {"extra": "train-clusterer", "labels": "train-extractor"}.items():
         steps = load_project_config(tmp_path, overrides={f"vars.{name}": "mine.jsonl"})["commands"]
-        assert "mine.jsonl" in next(own["deps"] for own in steps if own["name"] == step)
+        assert "mine.jsonl" in next(own["deps"] for own in steps if own["name"] == command)
     run("package")
     assert list(tmp_path.glob("work/en_amrsum-1.0.0/dist/*.whl"))
     run("train-ranker", ".", "--vars.ranker_steps", "2", "--vars.ranker_options", f" --paths.encoder={tiny['encoder']}")
@@ -79,6 +99,9 @@ def test_the_workflows(run, flood, tiny, tmp_path):
     assert (tmp_path / "work/ranker/model-last").exists()
     tables = run("reproduce", ".", "--vars.paper_steps", "1")
     assert tables.count("(diagnostic) |") == 5 and "| Clusters |" in tables
+    for model in ("parser", "clusterer", "clusterer_vi", "extractor", "paper", "ranker"):
+        step("ship", model=model, weights="shipped")
+        assert file_names(tmp_path / "shipped" / model) == file_names(SHIPPED / model)
 
 
 def test_the_facts_workflow(run, tmp_path):
@@ -117,6 +140,43 @@ def test_the_judge_workflow(run, flood, tmp_path):
     summarizer = nlp.add_pipe("amr_summarizer", config={"extractor": {"planner": planner}})
     assert "Dunmere" in nlp(join_sources(nlp, flood))._.summary.text
     assert summarizer.stages["extractor"].planner.judge.network.to_bytes() == file.read_bytes()
+
+
+def test_a_classifier_is_fitted_and_shipped_beside_the_others(step, topics, tmp_path):
+    notices = [f"Please sign in to your {what} to keep reading." for what in ("account", "profile")]
+    rows = [topic | {"sources": [*topic["sources"], *notices]} for topic in topics]
+    (tmp_path / "scraped.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    step("fit-notices", corpora="scraped.jsonl")
+    (tmp_path / "work/judge.safetensors").write_bytes(b"a judge")
+    for model in ("judge", "classifiers"):
+        step("ship", model=model, weights="shipped")
+    folder = tmp_path / "shipped/classifiers"
+    assert file_names(folder) == {"judge.safetensors", "notices.safetensors"}
+    assert Classifier.from_bytes((folder / "notices.safetensors").read_bytes()).names == shipped("notices").names
+
+
+@pytest.mark.parametrize(("model", "cause"), [("none", "must be one of parser"), ("parser", "first run the workflow")])
+def test_shipping_what_was_not_made(step, model, cause):
+    with pytest.raises(AmrsumError, match=cause):
+        step("ship", model=model, weights="shipped")
+
+
+def test_syntax_is_labelled_for_as_many_sentences_as_asked(step, flood, tmp_path):
+    (tmp_path / "mine.jsonl").write_text(json.dumps({"sources": [source["text"] for source in flood]}))
+    step("label-syntax", train="mine.jsonl", syntax_pipeline="blank:en", syntax_sentences=5)
+    rows = list(map(json.loads, (tmp_path / "work/syntax.jsonl").read_text("utf-8").splitlines()))
+    assert len(rows) == 5 and all(len(row["words"]) == len(row["heads"]) > 2 for row in rows)
+
+
+def test_the_manuals_recipe_remakes_every_shipped_model(root):
+    project = load_project_config(root)
+    recipe = (root / "docs/models.md").read_text("utf-8").partition("## How the weights were made")[2]
+    commands = {own["name"] for own in project["commands"]}
+    ran = set(re.findall(r"spacy project run ([\w-]+)", recipe))
+    assert ran <= commands | set(project["workflows"])
+    assert set(re.findall(r"--vars\.(\w+)", recipe)) <= set(project["vars"])
+    assert {own for own in project["workflows"] if project["workflows"][own][0].startswith("fit-")} <= ran
+    assert set(re.findall(r"--vars\.model (\w+)", recipe)) == set(MADE_IN) == file_names(SHIPPED) | {"judge"}
 
 
 def test_labels_of_other_topics_are_refused(root, tmp_path):
