@@ -30,17 +30,15 @@ Excerpt = tuple[int, Collection[int]]
 """A sentence of the new sources, and some or all of its words."""
 
 NEW = 0.6
-"""The chance from which an excerpt counts as new. On held-out labels, 93% of the new ones reach it."""
+"""The chance from which an excerpt counts as new. On held-out labels, 91% of the new ones reach it."""
 # By judgment.
-_NEAREST, _SAMPLED_SENTENCES = 3, 12
+_NEAREST, _SAMPLED_SENTENCES, _FEW_WORDS = 3, 12, 7
+_OTHER_MEANING = 0.5
+"""Below this cosine of the encoder's, a sentence is no rewording of another."""
 _NOTICE = 0.1
 """The classifier of notices gives news a chance near zero, and a lone credit seldom more than a half."""
 _SAME_WORDS = 0.6
 """In another language, an excerpt is seen if two seen sentences have this share of its words, and all its figures."""
-
-
-def _is_like_a_notice(text: str) -> bool:
-    return bool(shipped("notices")(Table.of_rows([{}], encode([text])))[0, 0] >= _NOTICE)
 
 
 class Seen:
@@ -84,8 +82,11 @@ class Seen:
             copied = list(filter(self.has_sentence, others))
             shared = set(phrases.words_of(index)).intersection(phrases.words_of(copied[0]) if copied else ())
             is_added = 2 * len(copied) > len(others) and all(stem < 0 or phrases.is_stop[stem] for stem in shared)
-            self._is_notice[index] = is_added and self._is_english(index) and _is_like_a_notice(sentence.words.text)
+            self._is_notice[index] = is_added and self._is_english(index) and self._is_like_a_notice(index)
         return self._is_notice[index]
+
+    def _is_like_a_notice(self, index: int) -> bool:
+        return bool(shipped("notices")(Table.of_rows([{}], self._meaning(index)[None]))[0, 0] >= _NOTICE)
 
     def novelty(self, excerpts: Sequence[Excerpt]) -> Floats:
         """The chance that each tells something that the seen sources do not."""
@@ -96,6 +97,13 @@ class Seen:
         by_words = (column["words: in two sentences"] < _SAME_WORDS) | (column["figures: not nearby"] > 0)
         is_english = [self._is_english(index) for index, _ in excerpts]
         chances = np.where(is_english, shipped("novelty")(table)[:, 0], by_words | (column["negation differs"] > 0))
+        # The network takes a short sentence that has none of the seen words for a caption or a site's notice, as many
+        # are. To say that nothing is new would be the worse mistake, so the notices' own classifier decides.
+        is_unrelated = (column["words: anywhere"] == 0) & (column["is a whole sentence"] > 0) & (chances < NEW)
+        for row in np.flatnonzero(is_unrelated & is_english).tolist():
+            index = excerpts[row][0]
+            if self._cosines[index] < _OTHER_MEANING and not self._is_like_a_notice(index):
+                chances[row] = NEW
         is_copy = [self.has_sentence(index) or self._is_reprinters_own(index) for index, _ in excerpts]
         return np.where(is_copy | (column["gives an older figure"] > 0), 0.0, chances)
 
@@ -161,6 +169,9 @@ class Seen:
         row |= {
             "pairs: anywhere": float(self.has(pair_keys(keys[:-1], keys[1:])).sum()) / max(len(keys) - 1, 1),
             "length": np.log1p(len(stems)) - 2.5,
+            # A few words of a sentence are often "officials said", where a short sentence has something to tell.
+            "is a short sentence": len(words) == len(texts) and len(stems) < _FEW_WORDS,
+            "is a whole sentence": len(words) == len(texts),
             "is a lead": topic.sentences[index].position == 0,
             "is of its own day": not lowers.isdisjoint([*NEAR_DAYS, WEEKDAYS[today.weekday()] if today else ""]),
             "is quoted": '"' in lowers,

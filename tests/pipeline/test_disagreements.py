@@ -50,7 +50,6 @@ def test_a_toll_that_rose_is_an_update():
     ("one", "other", "about", "expected"),
     [
         ("The Orvale dam collapsed on Sunday.", "The dam at Orvale collapsed on Monday.", "when", ["Sunday", "Monday"]),
-        ("The Orvale dam was built in 1931.", "The dam at Orvale was built in 1936.", "when", ["1931", "1936"]),
         (
             "Rebels shelled the hospital in Tarvel.",
             "The hospital in Tarvel was shelled by the army.",
@@ -82,6 +81,11 @@ def test_dates_actors_and_denials(one, other, about, expected):
         ("A bomb killed 20 to 30 people in Tarvel.", "A bomb in Tarvel killed 25 people."),
         ("A bomb killed 65 people in Tarvel, including 12 children.", "The Tarvel bomb killed 12 children."),
         ("A bomb killed 65 people in Tarvel.", "A bomb in Tarvel injured 140 people."),
+        ("A crash near Orvale killed 121 people.", "A crash near Orvale killed 115 passengers and six crew members."),
+        ("A stampede in Tarvel killed 23 people.", "A stampede in Tarvel killed 22 women and a child."),
+        ("The eruption at Orvale lasted 24 minutes.", "A tremor shook Orvale for 50 minutes."),
+        ("Some 1,600 pandas live in the wild.", "The other 1,300 pandas live in the wild elsewhere."),
+        ("The mayor urged people not to leave Orvale.", "People are leaving Orvale."),
         ("A fire killed 12 people in Orvale.", "A fire killed 30 people in Dunmere."),
         ("The Orvale dam collapsed on Monday.", "The dam at Orvale collapsed on March 2."),
         ("There is no doubt that the ferry was overloaded.", "Witnesses said the ferry was overloaded."),

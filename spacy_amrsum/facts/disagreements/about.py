@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.facts.disagreements.clauses import Clause, clause_at, noun_phrase, own_words, words_text
-from spacy_amrsum.facts.disagreements.figure_pairs import counted_noun
+from spacy_amrsum.facts.disagreements.counted import counted_noun
 from spacy_amrsum.facts.disagreements.statements import Statement, Subject
 from spacy_amrsum.facts.units import Amount
 

@@ -6,25 +6,23 @@ summary. To tell a user that two sources differ takes more, so the syntax is rea
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from itertools import takewhile
 from math import log1p
 
 import numpy as np
 
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.classifier import Table, shipped
-from spacy_amrsum.facts.disagreements.clauses import clause_at, noun_phrase, own_words
-from spacy_amrsum.facts.disagreements.harms import harm_in
+from spacy_amrsum.facts.disagreements.clauses import clause_at
+from spacy_amrsum.facts.disagreements.counted import counted_noun, harm_of, parts_around
 from spacy_amrsum.facts.disagreements.neighbours import blocks, mutual_neighbours, told_first
 from spacy_amrsum.facts.figures import Figures
 from spacy_amrsum.facts.overlap import BagMaker
-from spacy_amrsum.facts.quantities import Quantity, is_revised
+from spacy_amrsum.facts.quantities import Quantity
 from spacy_amrsum.facts.units import in_base_unit
 from spacy_amrsum.salience.phrases import Floats, Ints
 
 _NEIGHBOURS, _WORTH_PARSING = 12, 0.02
 """By judgment: they only bound the number of pairs that are parsed."""
-_NEAR_WORDS, _BREAKS = 4, frozenset([",", ";", "and", "after", "when", "as", "while", "with"])
 
 
 class FigurePairs:
@@ -79,20 +77,6 @@ class FigurePairs:
                 return False
         return True
 
-    def may_be_one(self, one: int, other: int, parsed: Mapping[int, Parsed]) -> bool:
-        """Three signs of two measures that the network is not always sure of: the dead beside the injured, a forecast
-        beside a count, and a sentence that gives both figures, as in "180 of 216", without saying that one has moved.
-        """
-        pair = [(parsed[own.sentence], own) for own in (self.amounts[n].quantity for n in (one, other))]
-        harms = {harm_of(*own) for own in pair} - {""}
-        forecasts = {_is_forecast(*own) for own in pair}
-        has_both = any(
-            self.figures.quantities[number].value == theirs.value != ours.value and not is_revised(sentence.texts, ours)
-            for (sentence, ours), (_, theirs) in (pair, pair[::-1])
-            for number in self.figures.of_sentence[ours.sentence]
-        )
-        return len(harms) < 2 and len(forecasts) == 1 and not has_both
-
     def compared(self, pairs: Ints, parsed: Mapping[int, Parsed]) -> tuple[Ints, Ints, Table]:
         """The pairs with the earlier first, and their features. `parsed` has their sentences."""
         figures, quantities = self.figures, self.figures.quantities
@@ -100,7 +84,7 @@ class FigurePairs:
         used, places = np.unique([first, second], return_inverse=True)
         one, other = places.reshape(2, -1)
         own = [quantities[number] for number in used.tolist()]
-        parts = [_parts(parsed[quantity.sentence], quantity) for quantity in own]
+        parts = [parts_around(parsed[quantity.sentence], quantity) for quantity in own]
         make_bags, sentences = BagMaker(figures.phrases), [quantity.sentence for quantity in own]
         bags = {
             name: make_bags(zip(sentences, (part[name] for part in parts), strict=True), name in ("counted", "act"))
@@ -191,51 +175,6 @@ class FigurePairs:
             "other events": [stories.are_other_events(*pair) for pair in sentences],
             "one story": [stories.are_one(*pair) for pair in sentences],
         }
-
-
-def counted_noun(sentence: Parsed, quantity: Quantity) -> int:
-    """The noun that an amount counts, or the number itself in "killing four"."""
-    head = sentence.head_of(range(quantity.start, quantity.end))
-    return sentence.heads[head] if sentence.deps[head] in ("nummod", "compound", "quantmod", "nmod") else head
-
-
-def harm_of(sentence: Parsed, quantity: Quantity) -> str:
-    """The words just after an amount tell it first, as in "killed four and left 30 injured", then those just before."""
-
-    def near(words: range) -> list[str]:
-        return list(
-            takewhile(lambda text: text not in _BREAKS, (sentence.lowers[word] for word in words[:_NEAR_WORDS]))
-        )
-
-    clause = clause_at(sentence, quantity.end - 1)
-    around = [*near(range(quantity.end, sentence.size)), *near(range(quantity.start - 1, -1, -1))]
-    above = [*clause.predicate, *noun_phrase(sentence, sentence.subject(clause.verb))]
-    return harm_in([*around, *(sentence.lowers[word] for word in above)])
-
-
-def _is_forecast(sentence: Parsed, quantity: Quantity) -> bool:
-    helpers = sentence.children(clause_at(sentence, quantity.end - 1).verb, "aux")
-    return any(sentence.tags[word] == "MD" for word in helpers)
-
-
-def _parts(sentence: Parsed, quantity: Quantity) -> dict[str, list[int]]:
-    """Of "The blast injured 80 young miners in Orvale on Monday"."""
-    noun, clause = counted_noun(sentence, quantity), clause_at(sentence, quantity.end - 1)
-    above = [word for word in sentence.ancestors(noun) if word in clause.words and sentence.tags[word][:2] == "NN"]
-    states = [word for word in sentence.below[noun] if word > noun and sentence.deps[word] in ("acl", "amod", "relcl")]
-    subject = clause.patient if clause.agent is None or clause.agent in (noun, *above) else clause.agent
-    found = {
-        "counted": noun_phrase(sentence, noun),  # young miners
-        "phrase": [*own_words(sentence, noun), *states],
-        "owner": noun_phrase(sentence, above[0]) if above and sentence.deps[noun] != "conj" else [],
-        "act": [*clause.predicate, *states],  # injured
-        "other party": own_words(sentence, subject),  # blast
-        "clause": clause.words,
-        "clause's names": [w for w in clause.words if sentence.tags[w] == "NNP" and sentence.ents[w][2:] != "DATE"],
-        "clause's times": [word for word in clause.words if sentence.ents[word][2:] in ("DATE", "TIME")],
-        "other numbers": [word for word, tag in enumerate(sentence.tags) if tag == "CD"],
-    }
-    return {name: [w for w in words if not quantity.start <= w < quantity.end] for name, words in found.items()}
 
 
 def _marks(sentence: Parsed, quantity: Quantity, stop_words: Collection[str]) -> dict[str, float]:

@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import islice
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.classifier import shipped
 from spacy_amrsum.facts.disagreements.about import about_amounts, about_statement
 from spacy_amrsum.facts.disagreements.figure_pairs import FigurePairs
 from spacy_amrsum.facts.disagreements.neighbours import blocks
+from spacy_amrsum.facts.disagreements.sameness import Description, described
 from spacy_amrsum.facts.disagreements.statements import Rivals, StatementPairs, like_sentences
 from spacy_amrsum.facts.disagreements.types import Difference, Value
 from spacy_amrsum.facts.survey import Survey
@@ -19,11 +22,13 @@ from spacy_amrsum.salience.phrases import Ints
 
 Parse = Callable[[Collection[int]], Mapping[int, Parsed]]
 
-_COUNTS, _OTHERS = 0.55, 0.75
-"""The chances from which two counts are reported, and any other two values. From there on, three in four of the
-disagreements in held-out news are real. Articles give so many distances and sums that those need more."""
+_FIGURES, _STATEMENTS = 0.55, 0.7
+"""The chances from which two figures are reported, and two statements. From there on, seven in ten of the pairs of
+figures in held-out labels are real, and eight in ten of the statements."""
 _LIKELY = 0.5
 _SAMPLED_SOURCES = 20
+_MOST_IN_A_CHAIN = 3
+"""Disagreements, among amounts that are all linked. By judgment: it bounds the time that a large topic takes."""
 
 
 class Link(NamedTuple):
@@ -48,23 +53,41 @@ class _Figures:
         self.figures, self.topic, self.parse = survey.figures, survey.topic, parse
         self.pairs = FigurePairs(survey.figures)
         self.amounts = self.pairs.amounts
+        self._descriptions: dict[int, Description] = {}
 
     def differences(self, wanted: Collection[int] | None) -> Iterator[Difference]:
         links = [link for link in self._links(self.pairs.promising(self.pairs.rivals(wanted))) if self._is_real(link)]
-        for group in self._groups(links):
-            if any(map(self._is_reliable, group)):
-                yield self._difference(group)
+        for chain in self._chains(links):
+            left = {number for link in chain for number in link[:2]}
+            free = (link for link in chain if link.real >= _FIGURES and {link.one, link.other} <= left)
+            for surest in islice(free, _MOST_IN_A_CHAIN):
+                fits = self._fits(surest, left)
+                left -= fits.keys()
+                # A source that gives one figure twice is cited once.
+                numbers = set(
+                    {(self._source(n), self._figure(n)): n for n in sorted(fits, key=fits.__getitem__)}.values()
+                )
+                yield self._difference(numbers, [link for link in chain if {link.one, link.other} <= numbers])
 
-    def _is_reliable(self, link: Link) -> bool:
-        return link.real >= (_OTHERS if self.amounts[link.one].dimension else _COUNTS)
+    def _source(self, number: int) -> int:
+        return self.topic.sentences[self.amounts[number].quantity.sentence].source
+
+    def _describe(self, number: int, parsed: Mapping[int, Parsed]) -> Description:
+        if number not in self._descriptions:
+            own, quantities = self.figures.quantities[number], self.figures.quantities
+            every = [quantities[other] for other in self.figures.of_sentence[own.sentence]]
+            self._descriptions[number] = described(self.topic, parsed[own.sentence], own, every)
+        return self._descriptions[number]
 
     def _links(self, pairs: Ints) -> Iterator[Link]:
+        """Of the pairs that may be one measure."""
         for block in blocks(pairs):
             parsed = self.parse({self.amounts[number].quantity.sentence for number in block.ravel().tolist()})
-            first, second, table = self.pairs.compared(block, parsed)
-            may_be_one = [self.pairs.may_be_one(a, b, parsed) for a, b in zip(first, second, strict=True)]
-            chances = (shipped("rival_figures")(table) * np.array(may_be_one)[:, None]).tolist()
-            yield from (Link(a, b, *own) for a, b, own in zip(first.tolist(), second.tolist(), chances, strict=True))
+            is_kept = [self._describe(a, parsed).may_rival(self._describe(b, parsed)) for a, b in block.T.tolist()]
+            if any(is_kept):
+                first, second, table = self.pairs.compared(block[:, is_kept], parsed)
+                rows = zip(first.tolist(), second.tolist(), shipped("rival_figures")(table).tolist(), strict=True)
+                yield from (Link(one, other, *chances) for one, other, chances in rows)
 
     def _is_real(self, link: Link) -> bool:
         """ "At least 60" and 200 can both be true, so they differ only if the count has gone up since."""
@@ -77,38 +100,33 @@ class _Figures:
         one, other = self.amounts[new], self.amounts[old]
         return not one.is_near(other) and self.figures.replaces(one.in_unit_of(other), other.quantity)
 
-    def _groups(self, links: Sequence[Link]) -> list[list[Link]]:
-        """The surest links join first. One sentence's two amounts, as of the dead and the injured, stay apart."""
-        amounts, tellings = self.amounts, defaultdict(list)
-        for number in sorted({number for link in links for number in link[:2]}):
-            tellings[amounts[number].value].append(number)
-        repeats = [
-            pair
-            for own in tellings.values()
-            for start in range(len(own))
-            for pair in combinations(own[start : start + 2], 2)
-        ]
-        bridges = self._links(np.array(repeats, dtype=np.int64).reshape(-1, 2).T)
-        groups = {number: {amounts[number].quantity.sentence: number} for own in tellings.values() for number in own}
-        for link in [
-            *sorted(links, key=lambda link: -link.real),
-            *(own for own in bridges if own.same_measure >= _LIKELY),
-        ]:
-            smaller, larger = sorted((groups[link.one], groups[link.other]), key=len)
-            if smaller is not larger and larger.keys().isdisjoint(smaller):
-                larger |= smaller
-                groups |= dict.fromkeys(smaller.values(), larger)
+    def _chains(self, links: Sequence[Link]) -> list[list[Link]]:
+        """Links that lead to each other, through an amount or the same figure elsewhere. The surest is first."""
+        figures = DisjointSet(self._figure(number) for link in links for number in link[:2])
+        for link in links:
+            figures.merge(*(self._figure(number) for number in link[:2]))
         found = defaultdict(list)
-        for link in (link for link in links if groups[link.one] is groups[link.other]):
-            found[id(groups[link.one])].append(link)
+        for link in sorted(links, key=lambda link: -link.real):
+            found[figures[self._figure(link.one)]].append(link)
         return list(found.values())
 
-    def _difference(self, links: Sequence[Link]) -> Difference:
-        topic, amounts = self.topic, self.amounts
-        numbers = sorted({number for link in links for number in link[:2]}, key=lambda n: self._time(n))
-        # A source that gives one figure twice is cited once.
-        told = {(topic.sentences[amounts[n].quantity.sentence].source, amounts[n].value): n for n in reversed(numbers)}
-        numbers = [number for number in numbers if number in told.values()]
+    def _figure(self, number: int) -> tuple[str, float]:
+        return self.amounts[number].dimension, self.amounts[number].value
+
+    def _fits(self, surest: Link, numbers: Collection[int]) -> dict[int, float]:
+        """The amounts that measure what the link's two do, each with its mean chance of that. A chain of likenesses
+        drifts from one event to the next, so each amount is compared with these two, and not with its neighbours.
+        """
+        ends = {surest.one, surest.other}
+        pairs = [(number, end) for number in sorted(numbers) for end in sorted(ends) if number not in ends]
+        chances = defaultdict(list)
+        for link in self._links(np.array(pairs, dtype=np.int64).reshape(-1, 2).T):
+            chances[link.other if link.one in ends else link.one].append(link.same_measure)
+        fits = {number: fmean(own) for number, own in chances.items()}
+        return {number: fit for number, fit in fits.items() if fit >= _LIKELY} | dict.fromkeys(ends, 1.0)
+
+    def _difference(self, members: Collection[int], links: Sequence[Link]) -> Difference:
+        topic, amounts, numbers = self.topic, self.amounts, sorted(members, key=self._time)
         current = [n for n in numbers if not any(self._replaces(other, n) for other in reversed(numbers))]
         is_settled = bool(current) and all(amounts[current[-1]].allows(amounts[number]) for number in current)
         is_update = is_settled and len(current) < len(numbers) and max(link.update for link in links) >= _LIKELY
@@ -140,7 +158,7 @@ def _statements(survey: Survey, parse: Parse, wanted: Collection[int] | None) ->
         if rivals := pairs.rivals(block):
             chances = shipped("rival_statements")(pairs.compared(rivals)).tolist()
             found += [
-                (real, update, own) for (real, update), own in zip(chances, rivals, strict=True) if real >= _OTHERS
+                (real, update, own) for (real, update), own in zip(chances, rivals, strict=True) if real >= _STATEMENTS
             ]
     for group in _joined(sorted(found, key=lambda own: -own[0])):
         chance, update, best = group[0]

@@ -6,20 +6,20 @@ vectors place those words together for that very reason, and so cannot tell them
 
 from collections.abc import Iterable
 
-from spacy_amrsum.text.stems import stem
-
+# Whole words, since by their stems "lives lost" would be "live there", and "missing" "missed".
 _WORDS = {
-    "dead": "dead died dying death killed toll bodies fatalities lives drowned perished slain",
-    "injured": "injured injuries wounded hurt hospitalized",
-    "missing": "missing unaccounted trapped",
-    "sick": "sick sickened ill illnesses infected infections cases",
-    "displaced": "homeless displaced evacuated evacuees fled",
-    "rescued": "rescued survivors survived saved",
-    "arrested": "arrested detained",
+    "dead": "dead die died dies dying death deaths kill killed killing kills toll bodies fatalities lives drowned "
+    "perished slain",
+    "injured": "injured injuring injures injuries wounded wounding wounds hurt hospitalized",
+    "missing": "missing unaccounted trapped trapping",
+    "sick": "sick sickened sickening ill illnesses infected infecting infections cases",
+    "displaced": "homeless displaced displacing evacuate evacuated evacuating evacuees fled flee",
+    "rescued": "rescued rescuing survivors survived saved",
+    "arrested": "arrested arresting arrests detained",
 }
-_HARMS = {stem(word): harm for harm, words in _WORDS.items() for word in words.split()}
+_HARMS = {word: harm for harm, words in _WORDS.items() for word in words.split()}
 
 
 def harm_in(words: Iterable[str]) -> str:
     """The first that the words name, or the empty string."""
-    return next((_HARMS[own] for word in words if (own := stem(word.lower())) in _HARMS), "")
+    return next((_HARMS[own] for word in words if (own := word.lower()) in _HARMS), "")

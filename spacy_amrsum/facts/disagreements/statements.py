@@ -110,9 +110,7 @@ class StatementPairs:
         return sorted(words - left_out)
 
     def _differences(self, one: Statement, other: Statement) -> Iterator[Rivals]:
-        if one.is_denied != other.is_denied and all(
-            is_verb(self.parsed[s.sentence], s.clause.verb) for s in (one, other)
-        ):
+        if one.is_denied != other.is_denied and self._is_a_claim(one) and self._is_a_claim(other):
             yield Rivals("denial", one, other, (self._whole(one), self._whole(other)))
         if one.is_denied or other.is_denied:
             return
@@ -125,6 +123,12 @@ class StatementPairs:
                 verbs = {self.phrases.words_of(own.sentence)[own.clause.verb] for own in (one, other)}
                 if role == "agent" or len(verbs) == 1:
                     yield Rivals("who", one, other, (ours, theirs))
+
+    def _is_a_claim(self, statement: Statement) -> bool:
+        """A dated noun is none, and nor is "urged people not to panic"."""
+        sentence, verb = self.parsed[statement.sentence], statement.clause.verb
+        is_infinitive = any(sentence.tags[word] == "TO" for word in sentence.children(verb, "aux"))
+        return is_verb(sentence, verb) and not (is_infinitive and is_negated(sentence, verb))
 
     def _party(self, statement: Statement, noun: int | None) -> range | None:
         sentence = self.parsed[statement.sentence]

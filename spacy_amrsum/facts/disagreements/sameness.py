@@ -1,0 +1,75 @@
+"""What two amounts must have in common before a reader is told that they are rivals.
+
+The network judges by likeness, and two distances in one story are much alike. So the sentences must also show that
+both are said of one thing: "killing four" and "31 dead", or "winds of 110 mph" and "155 mph winds".
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spacy_amrsum.amr.parsed import Parsed
+from spacy_amrsum.facts.disagreements.clauses import clause_at
+from spacy_amrsum.facts.disagreements.counted import counted_noun, harm_of, parts_around
+from spacy_amrsum.facts.quantities import Quantity, is_revised
+from spacy_amrsum.text.stems import stem
+from spacy_amrsum.text.topic import Topic
+
+_REST = frozenset(["other", "others", "another", "remaining"])
+
+
+class Description(NamedTuple):
+    """Of the amount in "The blast injured 80 miners and two guards"."""
+
+    value: float
+    harm: str
+    """injured"""
+    counted: str
+    """The stem of "miners"."""
+    said: frozenset[str]
+    """The stems of the words that it hangs on: "injured"."""
+    names: frozenset[str]
+    """Those in its clause."""
+    passage: frozenset[str]
+    """The words of its sentence, of the two before, and of its article's first."""
+    is_forecast: bool
+    is_part_of_a_sum: bool
+    """Its harm befell others too: the guards."""
+    is_rest: bool
+    """As in "the other 1,300"."""
+    beside: frozenset[float]
+    """The sentence's other values, unless it says that the figure has moved, as in "rose from 60 to 80"."""
+
+    def may_rival(self, other: "Description") -> bool:
+        if self.is_forecast != other.is_forecast or self.value in other.beside or other.value in self.beside:
+            return False
+        if not (self.names <= other.passage and other.names <= self.passage):
+            return False
+        if self.is_part_of_a_sum or other.is_part_of_a_sum:
+            return self.harm == other.harm and self.counted == other.counted and not (self.is_rest or other.is_rest)
+        if self.harm and other.harm:
+            return self.harm == other.harm
+        return bool(self.said & other.said) and self.is_rest == other.is_rest
+
+
+def described(topic: Topic, sentence: Parsed, own: Quantity, every: Sequence[Quantity]) -> Description:
+    """`every` has all the sentence's quantities."""
+    noun, clause, harm = counted_noun(sentence, own), clause_at(sentence, own.end - 1), harm_of(sentence, own)
+    parts, others = parts_around(sentence, own), [other for other in every if other.value != own.value]
+    governors = [word for word in sentence.ancestors(noun) if sentence.tags[word][:2] in ("NN", "VB", "RB")][:1]
+    words = [*parts["act"], *parts["owner"][-1:], *governors, *[noun] * (noun > own.end)]
+    joined = {*sentence.children(noun, "conj"), *[sentence.heads[noun]] * (sentence.deps[noun] == "conj")}
+    of_other_harms = {counted_noun(sentence, other) for other in others if harm_of(sentence, other) != harm}
+    first = sentence.index - sentence.sentence.position
+    passage = [first, *range(max(sentence.index - 2, first), sentence.index + 1)]
+    return Description(
+        own.value,
+        harm,
+        stem(sentence.lowers[noun]),
+        frozenset(stem(sentence.lowers[word]) for word in words if sentence.lowers[word] not in topic.stop_words),
+        frozenset(sentence.texts[word] for word in parts["clause's names"]),
+        frozenset(text for index in passage for text in topic.sentences[index].words.texts),
+        any(sentence.tags[word] == "MD" for word in sentence.children(clause.verb, "aux")),
+        bool(harm) and any(sentence.tags[word][:2] in ("NN", "CD") for word in joined - of_other_harms),
+        not _REST.isdisjoint(sentence.lowers[max(own.start - 1, 0) : own.end + 1]),
+        frozenset(() if is_revised(sentence.texts, own) else (other.value for other in others)),
+    )
