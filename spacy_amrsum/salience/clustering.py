@@ -133,7 +133,8 @@ def best_sentences(rated: RatedSentences, count: int) -> list[int]:
         return ranked
 
     # Of a sentence's copies, the best stands for all.
-    best_copies = {tuple(phrases.words_of(index)): index for index in reversed(best_available())}
+    words, starts = phrases.of_words, phrases.offsets.tolist()
+    best_copies = {words[starts[index] : starts[index + 1]].tobytes(): index for index in reversed(best_available())}
     is_available &= np.isin(np.arange(len(scale)), list(best_copies.values()))
     chosen: list[int] = []
     while len(chosen) < count and is_available.any():

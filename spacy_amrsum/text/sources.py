@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from spacy.attrs import IDX, IS_SPACE, ORTH, SENT_START
+from spacy.attrs import IDX, IS_SPACE, NORM, ORTH, SENT_START, SPACY
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span
@@ -26,6 +26,8 @@ SourceLike = str | Doc | Mapping[str, Any]
 MAX_CHARACTERS = 20_000_000
 MAX_SOURCES = 5000
 _PART = re.compile(r"(?s).{1,10000}(?:\Z|(?<=[\n。]))|.{1,10000}")
+_TOKENIZED_AT_ONCE = 6_000_000
+"""A Doc that the tokenizer fills has room for up to twice its tokens. One joined from parts has none to spare."""
 _LONGEST_RUN = 300
 _LONG_RUN = re.compile(r"(\S{50})")
 _SEPARATOR = "\n\n"
@@ -65,11 +67,7 @@ def join_sources(
         raise AmrsumError(f"query must be a string, not {type(query).__name__}")
     bodies, described = describe_sources(sources)
     text = _SEPARATOR.join(map(str, bodies))
-    if all(isinstance(body, str) and _is_ordinary(nlp, body) for body in bodies):
-        doc = nlp.tokenizer(text)
-    else:
-        parts = [part for body in bodies for part in (Doc(nlp.vocab, [_SEPARATOR], [False]), _as_doc(nlp, body))]
-        doc = Doc.from_docs(parts[1:], ensure_whitespace=False, exclude=["tensor", "user_data"])  # type: ignore[call-arg]
+    doc = _joined(nlp, bodies, text)
     presets = [isinstance(body, Doc) and len(body) > 1 and body.has_annotation("SENT_START") for body in bodies]
     _mark_sources(doc, described)
     # A DocBin drops `user_data` unless it is told not to, but it keeps a span group's attributes.
@@ -248,6 +246,20 @@ def _tokenized(nlp: Language, text: str) -> Doc:
         words += own_words
         spaces += own_spaces
     return Doc(nlp.vocab, words, spaces)
+
+
+def _joined(nlp: Language, bodies: Sequence[str | Doc], text: str) -> Doc:
+    is_plain = isinstance(nlp.tokenizer, Tokenizer) and all(isinstance(body, str) for body in bodies)
+    fits = is_plain and len(text) <= _TOKENIZED_AT_ONCE and all(_is_ordinary(nlp, str(body)) for body in bodies)
+    if fits or not bodies:
+        return nlp.tokenizer(text)
+    parts = (part for body in bodies for part in (Doc(nlp.vocab, [_SEPARATOR], [False]), _as_doc(nlp, body)))
+    next(parts)  # no separator comes before the first
+    if not is_plain:
+        return Doc.from_docs(list(parts), ensure_whitespace=False, exclude=["tensor", "user_data"])  # type: ignore[call-arg]
+    # spaCy's tokenizer sets only these, and `from_docs` would take twice the memory to copy all the rest.
+    orths, spaces, norms = np.concatenate([part.to_array([ORTH, SPACY, NORM]) for part in parts]).T
+    return Doc(nlp.vocab, orths.tolist(), spaces.tolist()).from_array([NORM], norms)
 
 
 def _as_doc(nlp: Language, body: str | Doc) -> Doc:

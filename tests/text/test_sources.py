@@ -28,6 +28,15 @@ def test_boundaries_never_cross_sources(blank):
     ]
 
 
+def test_a_large_topic_is_joined_from_its_sources_into_the_same_tokens(blank, monkeypatch):
+    texts = ["We can't stay, Dr. Kell said.", "They're gonna  leave.\nIt rained.", "Hi"]
+    whole = join_sources(blank, texts)
+    monkeypatch.setattr(sources, "_TOKENIZED_AT_ONCE", 10)
+    columns = ["ORTH", "SPACY", "NORM", "SENT_START"]
+    assert join_sources(blank, texts).to_array(columns).tolist() == whole.to_array(columns).tolist()
+    assert join_sources(blank, ["", *texts, ""]).text == "\n\n".join(["", *texts, ""])
+
+
 def test_a_source_keeps_its_boundaries_and_parse(blank):
     parsed = Doc(
         spacy.blank("en").vocab,
