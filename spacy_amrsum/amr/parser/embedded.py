@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 
 LEXICON = "lexicon.json.gz"
 FILES = (LEXICON, "network.onnx", "roles.onnx", "trainable.safetensors")
-_BATCH_WORDS = 400
-"""Padding costs as much as words do. On the sentences of one topic, this was a little quicker than 250 or 900."""
+_BATCH_WORDS, _BATCH_STEP = 400, 6
+"""Padding costs as much as words do, so batches are small. On the sentences of one topic, this many words were a
+little quicker than 250 or 900, and so were multiples of six sentences."""
 _WINDOW = 150
 """Longer sentences are parsed in parts, since the cost of pairs grows with the square of the length."""
 
@@ -75,14 +76,12 @@ class EmbeddedParser:
     def __call__(self, sentences: Sequence[Tokens]) -> list[Parse]:
         parts = [list(_windows(sentence)) for sentence in sentences]
         # Sources reprint one another, and the same words always get the same parse.
-        distinct = sorted(dict.fromkeys(chain.from_iterable(parts)), key=lambda part: len(part.texts))
+        distinct = sorted(dict.fromkeys(chain.from_iterable(parts)), key=lambda part: -len(part.texts))
         parsed: dict[Annotated, Parse] = {}
-        batch: list[Annotated] = []
-        for part in distinct:
-            batch.append(part)
-            if len(batch) * len(part.texts) >= _BATCH_WORDS or part is distinct[-1]:
-                parsed.update(zip(batch, self._ready().parse(batch), strict=True))
-                batch = []
+        while (start := len(parsed)) < len(distinct):
+            steps = max(round(_BATCH_WORDS / _BATCH_STEP / len(distinct[start].texts)), 1)
+            batch = distinct[start : start + steps * _BATCH_STEP]
+            parsed.update(zip(batch, self._ready().parse(batch), strict=True))
         return [_join([parsed[part] for part in windows]) for windows in parts]
 
     @property
