@@ -48,7 +48,7 @@ _MERIDIEM = {"a.m.": 0, "a.m": 0, "am": 0, "p.m.": 12, "p.m": 12, "pm": 12}
 
 def is_number(lower: str) -> bool:
     """Whether `constant_at` has a value for this lower-cased word."""
-    return lower in _WORDS or any(character.isdigit() for character in lower)
+    return lower in _WORDS or any(map(str.isdigit, lower))
 
 
 def is_cardinal(lower: str) -> bool:

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 
 from spacy_amrsum.classifier import shipped
 from spacy_amrsum.facts.facts import Claim
 from spacy_amrsum.facts.measures import Measures
 from spacy_amrsum.facts.overlap import in_blocks
-from spacy_amrsum.facts.quantities import Quantity, is_revised, quantities_in
+from spacy_amrsum.facts.quantities import Quantity, cardinals_among, is_revised, quantities_in
 from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.salience.embeddings import word_vectors
 
@@ -25,11 +26,12 @@ class Figures:
 
     def __init__(self, stories: Stories) -> None:
         self.stories, self.phrases, self.topic = stories, stories.phrases, stories.topic
+        cardinals = cardinals_among(chain.from_iterable(sentence.words.texts for sentence in self.topic.sentences))
         self.quantities = [
             quantity
             for index, sentence in enumerate(self.topic.sentences)
             if self.topic.is_english(index)
-            for quantity in quantities_in(index, sentence.words.texts)
+            for quantity in quantities_in(index, sentence.words.texts, cardinals)
         ]
         self.of_sentence: dict[int, list[int]] = defaultdict(list)
         for number, quantity in enumerate(self.quantities):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,8 @@ _BLOCK_PAIRS, _BLOCK_STEMS, _BLOCK_CELLS = 8000, 4000, 2_000_000
 """Large topics are compared a block at a time, which bounds the memory."""
 _FEW_ITEMS = 300
 """Up to about this many items, comparing each with every other is quicker than picking out the wanted pairs."""
+_FEW_CELLS = 10_000
+"""A table this small is quicker to make and to multiply dense than sparse."""
 _SIZE_STEP = 1.5
 """Bags are padded to a power of this, so that many pairs have one shape."""
 
@@ -22,14 +25,20 @@ class Bags:
 
     def __init__(self, sizes: Ints, keys: Ints, weights: Floats) -> None:
         """`keys` and `weights` hold one item's stems after another's."""
-        stems, columns = np.unique(keys, return_inverse=True)
-        rows, row_starts = np.arange(len(sizes)).repeat(sizes), np.concatenate([[0], sizes.cumsum()])
-        shares = (weights / np.bincount(rows, weights)[rows]).astype(np.float32)
-        self.shares = sparse.csr_array((shares, columns, row_starts), (len(sizes), len(stems)))
-        self.is_empty = sizes == 0
-        self.vectors = vectors_of_keys(stems)
-        sums = self.shares @ self.vectors
-        self.means: Floats = sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-9)
+        stems, rows = distinct(keys), np.arange(len(sizes)).repeat(sizes)
+        self.sizes, self.is_empty, self.vectors = sizes, sizes == 0, vectors_of_keys(stems)
+        self._stems, self._starts = stems.searchsorted(keys), sizes.cumsum() - sizes
+        self._shares = (weights / np.bincount(rows, weights)[rows]).astype(np.float32)
+        shape = len(sizes), len(stems)
+        self._table: Any
+        """The shares, with a row for each item and a column for each stem."""
+        if len(sizes) * len(stems) <= _FEW_CELLS:
+            self._table = np.zeros(shape, dtype=np.float32)
+            self._table[rows, self._stems] = self._shares
+        else:
+            self._table = sparse.csr_array((self._shares, self._stems, np.append(self._starts, len(keys))), shape)
+        sums = self._table @ self.vectors
+        self.means: Floats = sums / np.maximum(np.sqrt(np.einsum("ij,ij->i", sums, sums)), 1e-9)[:, None]
 
     def cosines(self, first: Ints, second: Ints) -> Floats:
         """The cosine of each pair's mean vectors."""
@@ -41,7 +50,7 @@ class Bags:
 
     def likeness(self, rows: Ints) -> Floats:
         """For some items, the cosine with every item by stems plus that by meaning: from about 0 to 2."""
-        roots = self.shares.sqrt()
+        roots = sparse.csr_array(self._table).sqrt()
         total: Floats = (roots[rows] @ roots.T).toarray() + self.means[rows] @ self.means.T
         return total
 
@@ -53,9 +62,10 @@ class Bags:
     def _found_both_ways(self, first: Ints, second: Ints) -> Floats:
         """Each result of `found_in`, for the pairs as they are given and for the pairs reversed."""
         if len(self.means) <= _FEW_ITEMS:
-            tables: Floats = self._all_found[:, [first, second], [second, first]]
+            cells = np.array([first * len(self.means) + second, second * len(self.means) + first])
+            tables: Floats = self._all_found.reshape(2, -1).take(cells, axis=1)
             return tables
-        found, sizes = np.zeros((2, 2, len(first)), dtype=np.float32), np.diff(self.shares.indptr)
+        found, sizes = np.zeros((2, 2, len(first)), dtype=np.float32), self.sizes
         widths = np.ceil(_SIZE_STEP ** np.ceil(np.emath.logn(_SIZE_STEP, sizes.clip(min=1)))).astype(np.int64)
         filled = np.flatnonzero(sizes[first] * sizes[second])
         shapes = widths[first[filled]] * (widths.max() + 1) + widths[second[filled]]
@@ -69,9 +79,9 @@ class Bags:
 
     def _padded(self, items: Ints, width: int) -> tuple[Ints, Floats]:
         """Stems and shares, with a column for each item. A short bag's last stem is repeated, with no share."""
-        places, ends = self.shares.indptr[items] + np.arange(width)[:, None], self.shares.indptr[items + 1]
+        places, ends = self._starts[items] + np.arange(width)[:, None], self._starts[items] + self.sizes[items]
         within = np.minimum(places, ends - 1)
-        return self.shares.indices[within], self.shares.data[within] * (places < ends)
+        return self._stems[within], self._shares[within] * (places < ends)
 
     def _pairs_found(self, first: tuple[Ints, Floats], second: tuple[Ints, Floats]) -> Floats:
         (stems, shares), (other_stems, other_shares) = first, second
@@ -85,17 +95,16 @@ class Bags:
     @cached_property
     def _all_found(self) -> Floats:
         """`found_in` as two tables, with a row for each first bag and a column for each second one."""
-        bags, cosines = self.shares, self.vectors @ self.vectors.T
+        sizes, cosines = self.sizes, self.vectors @ self.vectors.T
         np.fill_diagonal(cosines, 1.0)  # also for a name that has no vector
         # Each stem's best cosine in each bag: with all the bags' first stems, then their second, and so on.
         # The largest bags stand first, so those that have a stem left are always the first rows.
-        nearest, sizes = np.zeros(bags.shape, dtype=np.float32), np.diff(bags.indptr)
-        order = np.argsort(-sizes)
-        starts = bags.indptr[order]
+        nearest, order = np.zeros(self._table.shape, dtype=np.float32), (-sizes).argsort()
+        starts = self._starts[order]
         for place, count in enumerate((len(sizes) - np.bincount(sizes).cumsum()[:-1]).tolist()):
-            np.maximum(nearest[:count], cosines.take(bags.indices[starts[:count] + place], 0), out=nearest[:count])
-        nearest = np.ascontiguousarray(nearest[np.argsort(order)].T)
-        return np.stack([bags @ (nearest == 1).astype(np.float32), bags @ nearest**2])
+            np.maximum(nearest[:count], cosines.take(self._stems[starts[:count] + place], 0), out=nearest[:count])
+        nearest = np.ascontiguousarray(nearest[order.argsort()].T)
+        return np.array([self._table @ (nearest == 1).astype(np.float32), self._table @ nearest**2])
 
     def compared(self, name: str, first: Ints, second: Ints) -> dict[str, Floats]:
         """Features of each pair that do not depend on which of the two comes first."""
@@ -161,12 +170,12 @@ class BagMaker:
 
     def __call__(self, groups: Iterable[tuple[int, Iterable[int]]], keep_stop_words: bool = False) -> Bags:
         """Each group is a sentence and some of its words."""
-        phrases, sentences, ends, words = self._phrases, [], [0], list[int]()
+        phrases, sentences, ends, words = self._phrases, [], [], list[int]()
         for sentence, own in groups:
             words += own
             sentences.append(sentence)
             ends.append(len(words))
-        items = np.arange(len(sentences)).repeat(np.diff(ends))
+        items = np.array(ends, dtype=np.int64).searchsorted(np.arange(len(words)), "right")
         tokens = phrases.offsets[sentences][items] + np.array(words, dtype=np.int64)
         kept = (self._is_word if keep_stop_words else self._is_content)[tokens]
         # A stem counts once in a bag, however often it stands there.

@@ -4,9 +4,7 @@ In "At least 80 people died on May 12, 2026", the one quantity is 80, as a lower
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import compress, count
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from spacy_amrsum.amr.numbers import MONTHS, constant_at, is_cardinal
@@ -66,16 +64,18 @@ class Quantity(NamedTuple):
         return abs(self.value - other.value) <= _ROUNDING * max(self.value, other.value) and self.allows(other)
 
 
-@lru_cache(maxsize=50_000)
-def _is_cardinal_in_any_case(text: str) -> bool:
-    """It is asked of every word of a topic."""
-    return is_cardinal(text.lower())
+def cardinals_among(texts: Iterable[str]) -> set[str]:
+    """The words that may start a quantity. Most sentences have none, and need not be read word by word."""
+    return {text for text in set(texts) if is_cardinal(text.lower())}
 
 
-def quantities_in(sentence: int, texts: Sequence[str]) -> Iterator[Quantity]:
-    cardinals, end = list(compress(count(), map(_is_cardinal_in_any_case, texts))), 0
-    lowers = list(map(str.lower, texts)) if cardinals else []
-    for word in cardinals:
+def quantities_in(sentence: int, texts: Sequence[str], cardinals: set[str] | None = None) -> Iterator[Quantity]:
+    """`cardinals` may be given, by a caller who has found those of many sentences at once."""
+    cardinals = cardinals_among(texts) if cardinals is None else cardinals
+    if cardinals.isdisjoint(texts):
+        return
+    lowers, end = list(map(str.lower, texts)), 0
+    for word in [word for word, text in enumerate(texts) if text in cardinals]:
         if word < end:
             continue
         value, end = constant_at(lowers, word)

@@ -26,8 +26,9 @@ def _table() -> tuple[Ints, Floats]:
 def vectors_of_keys(keys: Ints) -> Floats:
     """A unit vector for each stem's key, or zeros for one that the table lacks."""
     known, vectors = _table()
-    rows = np.searchsorted(known, keys).clip(max=len(known) - 1)
-    found: Floats = vectors[rows] * ((known[rows] == keys)[:, None] / np.float32(SCALE)).astype(np.float32)
+    rows = np.minimum(known.searchsorted(keys), len(known) - 1)
+    found: Floats = vectors.take(rows, 0).astype(np.float32)
+    found *= ((known[rows] == keys) / np.float32(SCALE))[:, None]
     return found
 
 

@@ -56,7 +56,7 @@ def text_keys(lang: str, text: str) -> Ints:
     """The distinct keys of the phrases in a short text, such as a title or a reference."""
     words = UNIT.findall(normalize("NFC", text)) if lang in READ_IN_UNITS else _TERM.findall(text)
     keys = _keys(filter(None, stems(lang, whole_words(lang, words))))
-    return np.unique(np.concatenate([keys, pair_keys(keys[:-1], keys[1:])]))
+    return distinct(np.concatenate([keys, pair_keys(keys[:-1], keys[1:])]))
 
 
 def whole_words(lang: str, texts: list[str]) -> list[str]:
@@ -79,7 +79,10 @@ def pair_keys(first: Ints, second: Ints) -> Ints:
 
 def distinct(values: Ints) -> Ints:
     """`np.unique`, by sorting. From numpy 2.3 on it hashes unless asked for more, which takes ten times as long."""
-    return np.unique(values, return_counts=True)[0]
+    ordered = np.sort(values)
+    is_first = np.ones(len(ordered), dtype=bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return ordered[is_first]
 
 
 class Occurrences(NamedTuple):
@@ -171,7 +174,7 @@ class Phrases:
 
     def find(self, keys: Ints) -> Ints:
         """The phrase with each key, or -1."""
-        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        places = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
         return np.where(self.keys[places] == keys, places, -1) if len(self.keys) else np.full(len(keys), -1)
 
     @cached_property

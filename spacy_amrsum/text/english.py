@@ -10,6 +10,7 @@ Nor need it try a suffix or an infix at a letter, but for a unit after a digit, 
 
 import re
 
+from spacy import attrs
 from spacy.lang.en import English, EnglishDefaults
 
 
@@ -17,6 +18,17 @@ class _Defaults(EnglishDefaults):
     token_match = re.compile(r"[A-Za-z]+\Z").match
     suffixes = (f"(?:(?![A-Za-z])|(?<=[0-9]))(?:{'|'.join(map(str, EnglishDefaults.suffixes or ()))})",)
     infixes = (f"(?![A-Za-z])(?:{'|'.join(map(str, EnglishDefaults.infixes or ()))})",)
+    # Each new word is asked these. spaCy's own are Python functions that do no more than these methods.
+    lex_attr_getters = EnglishDefaults.lex_attr_getters | {
+        attrs.LOWER: str.lower,
+        attrs.IS_ALPHA: str.isalpha,
+        attrs.IS_ASCII: str.isascii,
+        attrs.IS_DIGIT: str.isdigit,
+        attrs.IS_LOWER: str.islower,
+        attrs.IS_SPACE: str.isspace,
+        attrs.IS_TITLE: str.istitle,
+        attrs.IS_UPPER: str.isupper,
+    }
 
 
 class QuickEnglish(English):

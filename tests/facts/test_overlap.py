@@ -27,7 +27,8 @@ def found_by_definition(wanted, held):
 @given(st.lists(st.lists(st.sampled_from(WORDS), unique=True), min_size=1, max_size=4))
 def test_few_bags_and_many_are_compared_as_defined(few_items, groups):
     words = [word for group in groups for word in group]
-    bags = Bags(np.array([len(own) for own in groups]), word_keys("en", words), np.array([len(w) for w in words]))
+    with patch.object(overlap, "_FEW_CELLS", few_items):
+        bags = Bags(np.array([len(own) for own in groups]), word_keys("en", words), np.array([len(w) for w in words]))
     first, second = np.divmod(np.arange(len(groups) ** 2), len(groups))
     with patch.multiple(overlap, _FEW_ITEMS=few_items, _BLOCK_STEMS=5):
         found, cosines = np.column_stack(bags.found_in(first, second)), bags.cosines(first, second)
@@ -50,6 +51,6 @@ def test_neighbours_are_the_nearest_and_of_equals_the_first(words, count):
 def test_a_bag_has_each_content_word_once(survey_of):
     make_bags = BagMaker(survey_of("The river flooded, and rivers flood.").phrases)
     groups = [(0, range(8)), (0, [0, 3]), (0, [])]
-    assert np.diff(make_bags(groups).shares.indptr).tolist() == [2, 0, 0]
-    assert np.diff(make_bags(groups, keep_stop_words=True).shares.indptr).tolist() == [4, 1, 0]
+    assert make_bags(groups).sizes.tolist() == [2, 0, 0]
+    assert make_bags(groups, keep_stop_words=True).sizes.tolist() == [4, 1, 0]
     assert len(make_bags([]).means) == 0

@@ -93,7 +93,7 @@ class Decoder:
         slots: list[int],
         count: int,
     ) -> list[Node]:
-        nodes = []
+        nodes, lowers = [], [entry.lower for entry in entries]
         for word, slot in zip(words[:count], slots[:count], strict=True):
             choice, end = lexical[word], word + 1
             if slot:
@@ -102,7 +102,7 @@ class Decoder:
             elif choice >= labels.KINDS:
                 nodes.append(Node(entries[word].concepts[choice - labels.KINDS], "concept", word, end))
             elif choice == labels.NUMBER:
-                label, end = constant_at([entry.lower for entry in entries], word)
+                label, end = constant_at(lowers, word)
                 nodes.append(Node(label, "constant", word, end))
             else:
                 while end < len(entries) and lexical[end] == labels.INSIDE_NAME:
@@ -114,7 +114,7 @@ class Decoder:
     def _links(self, rows: Array, tops: Array, pairs: Array) -> tuple[Array, Array, Array]:
         """The linked pairs, likeliest first: a spanning tree, a parent for each leaf, and re-entrancies."""
         inner, leaves = (rows >= 0) & (rows != self.leaf_row), rows == self.leaf_row
-        upper = np.triu(np.ones(pairs.shape[1:], dtype=bool), 1)
+        upper = np.less.outer(*map(np.arange, pairs.shape[1:]))
         scores = np.where(upper, pairs, pairs.transpose(0, 2, 1))
         parents = grow_trees(scores, tops, inner)
         parents = np.where(leaves, np.where(inner[:, None, :], scores, BARRED).argmax(2), parents)

@@ -3,14 +3,15 @@
 import gzip
 import json
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import repeat
 from typing import Any, NamedTuple
 from zlib import crc32
 
-import numpy as np
 from spacy.lang.lex_attrs import word_shape
 
 from spacy_amrsum.amr.numbers import is_number
@@ -136,10 +137,10 @@ class Lexicon:
         elif not word.isalpha() and word not in ("$", "£", "€", "%", "&", "'ve"):
             return
         inflected = lemmas(word)
-        yield from ((stem, _LEMMA) for stem in inflected if SYMBOL.fullmatch(stem))
+        yield from zip(filter(SYMBOL.fullmatch, inflected), repeat(_LEMMA))
         for form in (word, *inflected):
-            yield from ((verb, _ROOT) for verb in self.verbs.get(form, ()))
-        yield from ((stem, _ROOT) for stem in roots(word))
+            yield from zip(self.verbs.get(form, ()), repeat(_ROOT))
+        yield from zip(roots(word), repeat(_ROOT))
         if positive := without_negation(word):
             yield from ((stem, _NEGATED) for stem in (positive, *lemmas(positive), *roots(positive)))
 
@@ -149,23 +150,21 @@ class Lexicon:
         concepts = list(dict.fromkeys([*self.seen.get(lower, ()), *ways]))[: labels.CANDIDATES]
         shape = word_shape(word) if word[0].isalnum() else lower[:3]
         affixes = (f"s{shape}", f"p{lower[:3]}", f"2{lower[-2:]}", f"3{lower[-3:]}", f"4{lower[-4:]}")
-        nameable = any(character.isalnum() for character in word)
+        nameable = any(map(str.isalnum, word))
         padding = [0] * (labels.CANDIDATES - len(concepts))
         row = [
             self._word_ids.get(lower, 0),
             *[crc32(affix.encode()) % labels.AFFIX_ROWS for affix in affixes],
             flags_of(lower),
             *(True, nameable, nameable, True, is_number(lower)),
-            *[self.concept_id(concept) for concept in concepts],
+            *map(self.concept_id, concepts),
             *padding,
             *[1 + 10 * ways.get(c, _SEEN) + min(split_sense(c)[1], 9) for c in concepts],
             *padding,
         ]
         if lower in LOOKED_UP:
             row[labels.AFFIX_COLUMNS.start + 1] = 0  # rare nationalities share a feature
-        return Entry(
-            np.array(row, dtype=np.int32).tobytes(), lower, concepts, [c for c in concepts if ways.get(c) == _NEGATED]
-        )
+        return Entry(array("i", row).tobytes(), lower, concepts, [c for c in concepts if ways.get(c) == _NEGATED])
 
     @cached_property
     def _plain(self) -> frozenset[str]:

@@ -13,17 +13,19 @@ def grow_trees(scores: NDArray[np.float32], roots: NDArray[np.int64], members: N
     Roots and non-members are their own parents.
     """
     batch, size = members.shape
-    rows = np.arange(batch)
+    # The batch's rows are laid end to end, since numpy is quickest with a single index.
+    firsts, links = np.arange(batch) * size, scores.reshape(batch * size, size)
     parents = np.tile(np.arange(size), (batch, 1))
     waiting = members.copy()
     best = np.full((batch, size), -np.inf, dtype=np.float32)
     newest = roots
     for _ in range(int(members.sum(1).max(initial=1)) - 1):
-        waiting[rows, newest] = False
-        best[rows, newest] = -np.inf
-        offers = scores[rows, newest]
+        cells = firsts + newest
+        waiting.put(cells, False)
+        best.put(cells, -np.inf)
+        offers = links.take(cells, 0)
         better = (offers > best) & waiting
-        np.copyto(best, offers, where=better)
+        np.putmask(best, better, offers)
         np.copyto(parents, newest[:, None], where=better)
         newest = best.argmax(1)
     return parents
