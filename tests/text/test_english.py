@@ -16,6 +16,13 @@ def test_the_tokens_are_those_of_spacys_english(text):
     assert quick == usual
 
 
+@settings(derandomize=True, deadline=None)
+@given(st.text(min_size=1, max_size=5) | st.sampled_from(PIECES))
+def test_a_word_has_the_attributes_that_spacy_gives_it(word):
+    quick, usual = ({name: get(word) for name, get in nlp.vocab.lex_attr_getters.items()} for nlp in (QUICK, USUAL))
+    assert quick == usual
+
+
 def test_a_saved_pipeline_opens_as_spacys_english(tmp_path):
     QUICK.to_disk(tmp_path)
     assert [token.text for token in spacy.load(tmp_path)("We cannot wait.")] == ["We", "can", "not", "wait", "."]
