@@ -47,6 +47,7 @@ def run(commands: typer.Typer) -> None:
 
 def main() -> None:
     # Importing spaCy makes many objects and no garbage. Searching them, then and at exit, takes a fifth of a short run.
-    gc.set_threshold(NEW_OBJECTS)
+    # The imports alone make about NEW_OBJECTS, so a topic needs as many again.
+    gc.set_threshold(2 * NEW_OBJECTS)
     atexit.register(gc.freeze)
     run(app)
