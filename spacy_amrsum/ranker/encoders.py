@@ -5,15 +5,18 @@ transformer, frozen or fine-tuned. `SharedEncoder` listens to a `transformer` co
 """
 
 from collections.abc import Callable, MutableMapping, Sequence
+from contextlib import nullcontext
 from hashlib import sha256
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy_transformers.architectures import transformer_listener_tok2vec_v1, transformer_tok2vec_v3
 from spacy_transformers.span_getters import get_doc_spans
 from thinc.api import Model, reduce_mean
+from torch.overrides import TorchFunctionMode
 
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.ranker.windows import SourceWindows, windows
@@ -77,6 +80,15 @@ def _use_full_precision(model: Any) -> None:
     model.transformer.float().config.dtype = "float32"
 
 
+class _WithOneDnn(TorchFunctionMode):
+    """Gives dense layers to torch's oneDNN kernels. Its default, MKL, has half their speed on AMD's processors."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is torch.nn.functional.linear and args[0].is_cpu and args[0].dtype == torch.float32:
+            return func(args[0].to_mkldnn(), *args[1:], **kwargs or {}).to_dense()
+        return func(*args, **kwargs or {})
+
+
 class OwnEncoder:
     """Reads each source's cleaned words in windows. Frozen, it is stored by name alone."""
 
@@ -133,7 +145,10 @@ class OwnEncoder:
         # Windows of a similar length need less padding in a batch.
         docs.sort(key=lambda pair: len(pair[0]))
         batches = [docs[start : start + _BATCH_WINDOWS] for start in range(0, len(docs), _BATCH_WINDOWS)]
-        return _pooled(self.model, batches, (count, self.width()), is_train)
+        shape = count, self.width()
+        has_both = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
+        with _WithOneDnn() if has_both and not is_train else nullcontext():
+            return _pooled(self.model, batches, shape, is_train)
 
     def to_files(self) -> dict[str, bytes]:
         if self.learns:
