@@ -80,7 +80,7 @@ class Decoder:
             follow_conventions(graph, [entry.lower for entry in own])
             for graph, own in zip(graphs, entries, strict=True)
         ]
-        analyses = zip(graphs, entries, self._syntax(entries, out), strict=True)
+        analyses = zip(graphs, entries, self.syntax(entries, out), strict=True)
         return [Parse(mend_polarity(graph, own, syntax), syntax, sure) for graph, own, (syntax, sure) in analyses]
 
     def _nodes(
@@ -147,7 +147,7 @@ class Decoder:
             edges[owner].append(Edge(source, role, target))
         return edges
 
-    def _syntax(self, entries: Sequence[Sequence[Entry]], out: Prediction) -> list[tuple[Syntax, list[float]]]:
+    def syntax(self, entries: Sequence[Sequence[Entry]], out: Prediction) -> list[tuple[Syntax, list[float]]]:
         lengths = [len(sentence) for sentence in entries]
         members = np.arange(out.heads.shape[1]) < np.array(lengths)[:, None]
         roots = np.where(members, out.heads.diagonal(axis1=1, axis2=2), -1).argmax(1)

@@ -41,14 +41,16 @@ class _Runtime:
         self.lexicon = Lexicon.from_bytes(files[LEXICON])
         self.decoder = Decoder(self.lexicon, lambda features: self.roles.run(None, {"features": features})[0])
 
-    def parse(self, sentences: Sequence[Tokens]) -> list[Parse]:
+    def parse(self, sentences: Sequence[Tokens], with_graphs: bool) -> list[Parse]:
         entries = [[self.lexicon.entry(text) for text in sentence.texts] for sentence in sentences]
         lengths = np.array([len(sentence) for sentence in entries], dtype=np.int64)
         rows = np.zeros((len(entries), lengths.max(), labels.ROW), dtype=np.int32)
         flat = np.frombuffer(b"".join([entry.row for sentence in entries for entry in sentence]), dtype=np.int32)
         rows[np.arange(rows.shape[1]) < lengths[:, None]] = flat.reshape(-1, labels.ROW)
-        outputs = self.network.run(None, {"rows": rows, "lengths": lengths})
-        return self.decoder(sentences, entries, Prediction(*outputs))
+        predicted = Prediction(*self.network.run(None, {"rows": rows, "lengths": lengths}))
+        if with_graphs:
+            return self.decoder(sentences, entries, predicted)
+        return [Parse(Graph([Node("amr-empty")], [], 0), *own) for own in self.decoder.syntax(entries, predicted)]
 
 
 _IN_USE: WeakValueDictionary[bytes, _Runtime] = WeakValueDictionary()
@@ -74,6 +76,13 @@ class EmbeddedParser:
         return {**vars(EmbeddedParser()), "_files": self.to_files()}
 
     def __call__(self, sentences: Sequence[Tokens]) -> list[Parse]:
+        return self._parses(sentences, with_graphs=True)
+
+    def without_graphs(self, sentences: Sequence[Tokens]) -> list[Parse]:
+        """Quicker, for a caller who reads only the syntax. Each graph is a placeholder."""
+        return self._parses(sentences, with_graphs=False)
+
+    def _parses(self, sentences: Sequence[Tokens], with_graphs: bool) -> list[Parse]:
         parts = [list(_windows(sentence)) for sentence in sentences]
         # Sources reprint one another, and the same words always get the same parse.
         distinct = sorted(dict.fromkeys(chain.from_iterable(parts)), key=lambda part: -len(part.texts))
@@ -81,7 +90,7 @@ class EmbeddedParser:
         while (start := len(parsed)) < len(distinct):
             steps = max(round(_BATCH_WORDS / _BATCH_STEP / len(distinct[start].texts)), 1)
             batch = distinct[start : start + steps * _BATCH_STEP]
-            parsed.update(zip(batch, self._ready().parse(batch), strict=True))
+            parsed.update(zip(batch, self._ready().parse(batch, with_graphs), strict=True))
         return [_join([parsed[part] for part in windows]) for windows in parts]
 
     @property

@@ -142,3 +142,11 @@ def test_a_reprinted_sentence_is_parsed_once():
     assert again is first
     assert other.graph != first.graph
     assert empty.graph.nodes[0].label == "amr-empty"
+
+
+def test_without_graphs_the_syntax_is_the_same():
+    parser, texts = load_parser("default"), ["Mayor Kell did not leave the town .", "Rain fell , " * 60]
+    sentences = [Annotated(text.split(), [True] * len(text.split())) for text in texts]
+    whole, bare = parser(sentences), parser.without_graphs(sentences)
+    assert [parse[1:] for parse in bare] == [parse[1:] for parse in whole]
+    assert len(bare[0].graph.nodes) == 1 < len(whole[0].graph.nodes)
