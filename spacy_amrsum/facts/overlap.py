@@ -37,8 +37,8 @@ class Bags:
             self._table[rows, self._stems] = self._shares
         else:
             self._table = sparse.csr_array((self._shares, self._stems, np.append(self._starts, len(keys))), shape)
-        sums = self._table @ self.vectors
-        self.means: Floats = sums / np.maximum(np.sqrt(np.einsum("ij,ij->i", sums, sums)), 1e-9)[:, None]
+        self.means: Floats = self._table @ self.vectors
+        self.means /= np.maximum(np.sqrt(np.einsum("ij,ij->i", self.means, self.means)), 1e-9)[:, None]
 
     def cosines(self, first: Ints, second: Ints) -> Floats:
         """The cosine of each pair's mean vectors."""
@@ -50,9 +50,15 @@ class Bags:
 
     def likeness(self, rows: Ints) -> Floats:
         """For some items, the cosine with every item by stems plus that by meaning: from about 0 to 2."""
-        roots = sparse.csr_array(self._table).sqrt()
-        total: Floats = (roots[rows] @ roots.T).toarray() + self.means[rows] @ self.means.T
+        of_items, of_stems = self._roots
+        total: Floats = (of_items[rows] @ of_stems).toarray() + self.means[rows] @ self.means.T
         return total
+
+    @cached_property
+    def _roots(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """The shares' square roots, with a row for each item, and with one for each stem."""
+        roots = sparse.csr_array(self._table).sqrt()
+        return roots, roots.T.tocsr()
 
     def found_in(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
         """The share of each first bag that the second has: as the same stems, and as the nearest in meaning."""

@@ -7,8 +7,6 @@ from itertools import chain, compress, pairwise, takewhile
 from math import prod, sqrt
 from operator import mul
 
-import numpy as np
-
 from spacy_amrsum.amr.numbers import MONTHS
 from spacy_amrsum.facts.quantities import YEAR
 from spacy_amrsum.salience.phrases import Phrases
@@ -36,9 +34,7 @@ class Stories:
     @cached_property
     def originals(self) -> list[int]:
         """For each source, the first that it is a reprint of, or itself."""
-        sources = np.array([sentence.source for sentence in self.topic.sentences], dtype=np.int64)
-        firsts: list[int] = reprints(self.phrases, sources).argmax(1).tolist()
-        return firsts
+        return reprints(self.phrases).originals
 
     def opening(self, source: int) -> Counter[int]:
         """For each content word, how many of the source's first sentences have it."""

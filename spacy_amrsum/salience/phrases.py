@@ -151,7 +151,7 @@ class Phrases:
         self.occurrences = Occurrences(
             phrases=np.concatenate([words, self.singles + pairs]),
             sentences=np.concatenate([sentences, sentences[left]]),
-            words=np.concatenate([places, places[left]]),
+            words=np.concatenate([places, places[left]], dtype=np.int32),
             capitalized=np.concatenate([capitalized, capitalized[right]]),
             quoted=np.concatenate([quoted, quoted[left]]),
         )

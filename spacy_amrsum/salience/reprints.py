@@ -5,6 +5,9 @@ be slow, so each source gets a count sketch: a short vector to which each pair a
 picks. Unrelated pairs cancel out, and the dot product of two sketches estimates how many pairs the sources share.
 """
 
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,26 +25,38 @@ _SOURCES_AT_ONCE = 256
 """Are compared with all the rest. Tables of every two of 5,000 sources would take half a gigabyte."""
 
 
-def source_weights(phrases: Phrases, sentence_sources: Ints) -> Floats:
-    """A weight of 1 for each source, shared out among reprints. An empty source has 0."""
-    is_filled = np.bincount(sentence_sources, minlength=len(phrases.topic.sources)) > 0
-    weights: Floats = is_filled / reprints(phrases, sentence_sources).sum(1)
-    return weights
+class Reprints(NamedTuple):
+    """One value for each source."""
+
+    weights: Floats
+    """A weight of 1, shared out among reprints. An empty source has 0."""
+    originals: list[int]
+    """The first source that it is a reprint of, or itself."""
 
 
-def reprints(phrases: Phrases, sentence_sources: Ints) -> NDArray[np.bool_]:
-    """For every two sources, whether one is a reprint of the other. Each is one of itself."""
-    count = len(phrases.topic.sources)
-    sentences, found = phrases.in_sentences
-    is_pair = found >= phrases.singles
-    sources, pairs = np.divmod(
-        distinct(sentence_sources[sentences[is_pair]] * len(phrases) + found[is_pair]), len(phrases)
-    )
-    return near_copies(sources, phrases.keys[pairs], count)
+_FOUND: WeakKeyDictionary[Phrases, Reprints] = WeakKeyDictionary()
+"""Weighing the phrases and counting a fact's sources both ask."""
+
+
+def reprints(phrases: Phrases) -> Reprints:
+    if phrases not in _FOUND:
+        count, (sentences, found) = len(phrases.topic.sources), phrases.in_sentences
+        sentence_sources = np.array([sentence.source for sentence in phrases.topic.sentences], dtype=np.int64)
+        is_pair = found >= phrases.singles
+        sources, pairs = np.divmod(
+            distinct(sentence_sources[sentences[is_pair]] * len(phrases) + found[is_pair]), len(phrases)
+        )
+        is_reprint = near_copies(sources, phrases.keys[pairs], count)
+        is_filled = np.bincount(sentence_sources, minlength=count) > 0
+        _FOUND[phrases] = Reprints(is_filled / is_reprint.sum(1), is_reprint.argmax(1).tolist() if count else [])
+    return _FOUND[phrases]
 
 
 def near_copies(sources: Ints, pair_keys: Ints, count: int) -> NDArray[np.bool_]:
-    """`reprints` of `count` sources, from the key of each distinct pair in each, and the source that has it."""
+    """For every two of `count` sources, whether one is a reprint of the other. Each is one of itself.
+
+    It takes the key of each distinct word pair in each source, and the source that has it.
+    """
     sketches = _sketches(sources, pair_keys, count)
     sizes = np.bincount(sources, minlength=count).astype(np.float32)
     is_reprint = np.empty((count, count), dtype=bool)

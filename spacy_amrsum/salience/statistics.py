@@ -15,7 +15,7 @@ import numpy as np
 
 from spacy_amrsum.salience.features import ContextFeatures, FurtherFeatures, MainFeatures, WordFeatures
 from spacy_amrsum.salience.phrases import Floats, Phrases, text_keys
-from spacy_amrsum.salience.reprints import source_weights
+from spacy_amrsum.salience.reprints import reprints
 from spacy_amrsum.salience.vectors import SentenceVectors
 
 _COUNT_SMOOTHING, _RATE_SMOOTHING = 0.1, 0.01
@@ -51,7 +51,7 @@ class Statistics:
         self._sources = np.array([sentence.source for sentence in sentences], dtype=np.int64)
         self._positions = np.array([sentence.position for sentence in sentences], dtype=np.int64)
         # For each source.
-        self.source_weights = source_weights(phrases, self._sources)
+        self.source_weights = reprints(phrases).weights
         self._source_count = float(self.source_weights.sum())
         self._source_lengths = np.bincount(self._sources, minlength=len(self.source_weights)).clip(min=1)
         # For each use, which is a source together with a phrase that it has.

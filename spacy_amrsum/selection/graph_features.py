@@ -195,7 +195,7 @@ def _surroundings(phrases: Phrases, logits: Floats, phrase_of: Ints, sentence_of
         return np.convolve(probabilities, np.ones(window) / window)[window // 2 :][: len(phrase_of)]
 
     sentences, found = phrases.in_sentences
-    pair_probabilities = sigmoid(logits[found]) * (found >= phrases.singles)
+    pair_probabilities = (sigmoid(logits) * (np.arange(len(logits)) >= phrases.singles))[found]
     density = np.bincount(sentences, pair_probabilities, len(phrases.lengths)) / phrases.lengths.clip(min=1)
     positions = np.array([sentence.position for sentence in phrases.topic.sentences])
     return _Surroundings(

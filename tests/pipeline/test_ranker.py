@@ -17,6 +17,7 @@ from spacy_amrsum.pipeline.factories import function
 from spacy_amrsum.pipeline.stage import SHIPPED, read_files
 from spacy_amrsum.pipeline.state import State
 from spacy_amrsum.ranker.candidates import Judge
+from spacy_amrsum.ranker.encoders import OwnEncoder, Wanted
 
 SMALL = function("GraphAttention", width=32, heads=2, feed_forward=32)
 
@@ -175,3 +176,11 @@ def test_an_encoder_that_was_saved_in_half_precision(tiny, topics, tmp_path, pre
     nlp, losses = trained(topics[:1], encoder, 1, before)
     nlp.to_disk(tmp_path / "saved")
     assert np.isfinite(losses[0]) and texts(spacy.load(tmp_path / "saved"), topics[:1]) == texts(nlp, topics[:1])
+
+
+def test_a_frozen_encoder_gives_the_vectors_that_it_would_on_torchs_default_kernels(tiny, flood, monkeypatch):
+    doc, encoder = join_sources(spacy.blank("en"), flood), OwnEncoder(tiny["encoder"], True, 500)
+    batch = [Wanted(doc, State.load(doc).topic, [0, 1, 2])]
+    vectors = encoder(batch, False)[0]
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+    assert vectors.any() and vectors == pytest.approx(encoder(batch, False)[0], abs=1e-4)
