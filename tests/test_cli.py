@@ -57,6 +57,12 @@ def test_a_named_encoding(amrsum, tmp_path, command):
     assert text in amrsum(command, tmp_path / "a", "--encoding", "mac-roman")[1]
 
 
+def test_cite_reads_the_summary_in_the_named_encoding_too(amrsum, tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_bytes("The café in Dunmere closed.".encode("mac-roman"))
+    assert "The café" in amrsum("cite", tmp_path / "a", tmp_path / "b", "--encoding", "mac-roman")[1]
+
+
 def test_batch_reads_html_and_cuts_as_summarize_does(amrsum, tmp_path):
     (tmp_path / "a").write_text(json.dumps({"sources": ["<p>The ferry sank on Monday. Nobody was… [+90 chars]</p>"]}))
     row = json.loads(amrsum("batch", tmp_path / "a")[1])

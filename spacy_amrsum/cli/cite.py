@@ -38,7 +38,7 @@ def cite(
     # A summary that is kept in its sources' folder would bear itself out.
     files = [file for file in files_under(paths) if file.resolve() != summary.resolve()]
     with open_output(output, [summary, *files]) as out:
-        text, sources = read_text(summary), read_sources(files, text_field, encoding=encoding)
+        text, sources = read_text(summary, encoding), read_sources(files, text_field, encoding=encoding)
         cited = api.cite(text, sources.records)
         if form == Format.JSON:
             out.write(to_line({"id": summary.stem, **cited.to_dict(keep_fields or ())}))

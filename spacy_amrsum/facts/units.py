@@ -13,8 +13,10 @@ from typing import NamedTuple
 from spacy_amrsum.facts.quantities import Quantity
 
 _SIZES: dict[str, dict[str, float]] = {
-    "length": {"meter metre m": 1, "kilometer kilometre km": 1e3, "centimeter centimetre cm": 0.01}
-    | {
+    "length": {
+        "meter metre m": 1,
+        "kilometer kilometre km": 1e3,
+        "centimeter centimetre cm": 0.01,
         "millimeter millimetre mm": 1e-3,
         "mile": 1609.34,
         "yard": 0.9144,

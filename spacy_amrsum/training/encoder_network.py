@@ -71,7 +71,8 @@ class Block(nn.Module):
         parts = self.input(states).unflatten(-1, (3 * heads, self.head_width)).transpose(1, 2)
         query, key, value = parts.split(heads, 1)
         attention = (query @ key.transpose(2, 3) * self.head_width**-0.5).softmax(-1)
-        return (attention @ value).transpose(1, 2).flatten(2)
+        attended: Tensor = (attention @ value).transpose(1, 2).flatten(2)
+        return attended
 
     def before_norm(self, states: Tensor) -> Tensor:
         summed: Tensor = states + self.output(self.features(states))

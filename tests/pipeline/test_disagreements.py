@@ -46,6 +46,12 @@ def test_a_toll_that_rose_is_an_update():
         assert (value.citation.source, source["text"][start:end]) == (source["id"], value.value)
 
 
+def test_a_figure_that_comes_back_is_a_dispute():
+    texts = [f"The fire at a hotel in Orvale {own}." for own in ("killed 55", "has killed 62", "killed 55 people")]
+    (found,) = summarize(reports(*texts, dates=(DAY, NEXT_DAY, "2026-03-07"))).disagreements
+    assert (found.kind, values(found)) == ("dispute", ["55", "62", "55"])
+
+
 @pytest.mark.parametrize(
     ("one", "other", "about", "expected"),
     [
@@ -86,6 +92,7 @@ def test_dates_actors_and_denials(one, other, about, expected):
         ("The eruption at Orvale lasted 24 minutes.", "A tremor shook Orvale for 50 minutes."),
         ("Some 1,600 pandas live in the wild.", "The other 1,300 pandas live in the wild elsewhere."),
         ("The mayor urged people not to leave Orvale.", "People are leaving Orvale."),
+        ("The dog found her scent at the Linden apartments.", "The dog did not find her scent at other apartments."),
         ("A fire killed 12 people in Orvale.", "A fire killed 30 people in Dunmere."),
         ("The Orvale dam collapsed on Monday.", "The dam at Orvale collapsed on March 2."),
         ("There is no doubt that the ferry was overloaded.", "Witnesses said the ferry was overloaded."),

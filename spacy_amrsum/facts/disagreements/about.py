@@ -1,7 +1,7 @@
 """A few of the sources' own words that say what a disagreement is about: "people killed", "when the ferry sank"."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import takewhile
 
 from spacy_amrsum.amr.parsed import Parsed
@@ -61,17 +61,23 @@ def _name(sentence: Parsed, amount: Amount, pasts: Mapping[str, str]) -> str:
 
 
 def _with_gap(sentence: Parsed, amount: Amount) -> str:
-    start, end = amount.quantity.start, amount.quantity.end
+    """The smallest phrase around an amount that says what it is of: "240 scientists in … countries"."""
+    start, end, noun = amount.quantity.start, amount.quantity.end, counted_noun(sentence, amount.quantity)
 
-    def run(words: range) -> list[int]:
-        return list(takewhile(lambda word: sentence.texts[word] not in _BREAKS, words[:_LONGEST_PART]))
+    def tells(word: int) -> bool:
+        return sentence.tags[word][:2] in ("NN", "VB") and not start <= word <= max(amount.end - 1, end)
 
-    before, after = run(range(start - 1, -1, -1))[::-1], run(range(end, sentence.size))
-    while after and sentence.tags[after[-1]] in ("IN", "DT", "CC", "TO", "JJ", "PRP$"):
-        after.pop()
-    subject = own_words(sentence, sentence.subject(clause_at(sentence, end - 1).verb))
-    if len(before) < 3 and subject and subject[-1] < start and start - subject[0] <= 2 * _LONGEST_PART:
-        before = list(range(subject[0], start))
+    def run(words: range, phrase: Collection[int]) -> list[int]:
+        """Away from the amount, and without small words at its far end."""
+        found = list(takewhile(lambda w: w in phrase and sentence.texts[w] not in _BREAKS, words[:_LONGEST_PART]))
+        while found and sentence.tags[found[-1]] in ("IN", "DT", "CC", "TO", "PRP$", "WDT", "HYPH"):
+            found.pop()
+        return found
+
+    for phrase in (*(own_words(sentence, head) for head in sentence.ancestors(noun)), range(sentence.size)):
+        before, after = run(range(start - 1, -1, -1), phrase)[::-1], run(range(end, sentence.size), phrase)
+        if sum(map(tells, before + after)) + (after[:1] == [end]) > 1:
+            break
     return f"{words_text(sentence, before)} … {words_text(sentence, after)}".strip()
 
 

@@ -22,9 +22,8 @@ from spacy_amrsum.salience.phrases import Ints
 
 Parse = Callable[[Collection[int]], Mapping[int, Parsed]]
 
-_FIGURES, _STATEMENTS = 0.55, 0.7
-"""The chances from which two figures are reported, and two statements. From there on, seven in ten of the pairs of
-figures in held-out labels are real, and eight in ten of the statements."""
+_SURE = 0.7
+"""The chance from which a pair is reported. From there on, three in four of the pairs in held-out labels are real."""
 _LIKELY = 0.5
 _SAMPLED_SOURCES = 20
 _MOST_IN_A_CHAIN = 3
@@ -59,7 +58,7 @@ class _Figures:
         links = [link for link in self._links(self.pairs.promising(self.pairs.rivals(wanted))) if self._is_real(link)]
         for chain in self._chains(links):
             left = {number for link in chain for number in link[:2]}
-            free = (link for link in chain if link.real >= _FIGURES and {link.one, link.other} <= left)
+            free = (link for link in chain if self._is_sure(link) and {link.one, link.other} <= left)
             for surest in islice(free, _MOST_IN_A_CHAIN):
                 fits = self._fits(surest, left)
                 left -= fits.keys()
@@ -68,6 +67,9 @@ class _Figures:
                     {(self._source(n), self._figure(n)): n for n in sorted(fits, key=fits.__getitem__)}.values()
                 )
                 yield self._difference(numbers, [link for link in chain if {link.one, link.other} <= numbers])
+
+    def _is_sure(self, link: Link) -> bool:
+        return link.real >= _SURE or self._descriptions[link.one].is_word_for_word(self._descriptions[link.other])
 
     def _source(self, number: int) -> int:
         return self.topic.sentences[self.amounts[number].quantity.sentence].source
@@ -129,7 +131,14 @@ class _Figures:
         topic, amounts, numbers = self.topic, self.amounts, sorted(members, key=self._time)
         current = [n for n in numbers if not any(self._replaces(other, n) for other in reversed(numbers))]
         is_settled = bool(current) and all(amounts[current[-1]].allows(amounts[number]) for number in current)
-        is_update = is_settled and len(current) < len(numbers) and max(link.update for link in links) >= _LIKELY
+        # A figure that comes back, as in 55, 62, 55, has not moved: the sources keep to two accounts.
+        comes_back = any(amounts[current[-1]].is_near(amounts[n]) for n in numbers if current and n not in current)
+        is_update = (
+            is_settled
+            and not comes_back
+            and len(current) < len(numbers)
+            and max(link.update for link in links) >= _LIKELY
+        )
         parsed = self.parse({amounts[number].quantity.sentence for number in numbers})
         known = (
             word
@@ -155,11 +164,9 @@ def _statements(survey: Survey, parse: Parse, wanted: Collection[int] | None) ->
     found: list[tuple[float, float, Rivals]] = []
     for block in blocks(like_sentences(survey.stories, wanted)):
         pairs = StatementPairs(survey.stories, parse(set(block.ravel().tolist())))
-        if rivals := pairs.rivals(block):
+        if rivals := list(filter(pairs.are_parallel, pairs.rivals(block))):
             chances = shipped("rival_statements")(pairs.compared(rivals)).tolist()
-            found += [
-                (real, update, own) for (real, update), own in zip(chances, rivals, strict=True) if real >= _STATEMENTS
-            ]
+            found += [(real, update, own) for (real, update), own in zip(chances, rivals, strict=True) if real >= _SURE]
     for group in _joined(sorted(found, key=lambda own: -own[0])):
         chance, update, best = group[0]
         sides = [side for *_, own in group for side in own.sides]

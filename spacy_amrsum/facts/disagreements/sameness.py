@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spacy_amrsum.amr.parsed import Parsed
-from spacy_amrsum.facts.disagreements.clauses import clause_at
+from spacy_amrsum.facts.disagreements.clauses import clause_at, own_words
 from spacy_amrsum.facts.disagreements.counted import counted_noun, harm_of, parts_around
 from spacy_amrsum.facts.quantities import Quantity, is_revised
 from spacy_amrsum.text.stems import stem
@@ -27,6 +27,8 @@ class Description(NamedTuple):
     """The stem of "miners"."""
     said: frozenset[str]
     """The stems of the words that it hangs on: "injured"."""
+    wording: frozenset[str]
+    """The stems of its clause's nouns, and of what it hangs on."""
     names: frozenset[str]
     """Those in its clause."""
     passage: frozenset[str]
@@ -50,6 +52,10 @@ class Description(NamedTuple):
             return self.harm == other.harm
         return bool(self.said & other.said) and self.is_rest == other.is_rest
 
+    def is_word_for_word(self, other: "Description") -> bool:
+        """So short a clause as "four people died" may be of any event."""
+        return self.wording == other.wording and len(self.wording) > 2
+
 
 def described(topic: Topic, sentence: Parsed, own: Quantity, every: Sequence[Quantity]) -> Description:
     """`every` has all the sentence's quantities."""
@@ -61,11 +67,18 @@ def described(topic: Topic, sentence: Parsed, own: Quantity, every: Sequence[Qua
     of_other_harms = {counted_noun(sentence, other) for other in others if harm_of(sentence, other) != harm}
     first = sentence.index - sentence.sentence.position
     passage = [first, *range(max(sentence.index - 2, first), sentence.index + 1)]
+    # "According to the union" and "on Monday" stand before a clause, and leave it the same.
+    openers = [w for own in sentence.children(clause.verb, "prep") if own < noun for w in own_words(sentence, own)]
+
+    def stems(own: Sequence[int]) -> frozenset[str]:
+        return frozenset(stem(sentence.lowers[word]) for word in own if sentence.lowers[word] not in topic.stop_words)
+
     return Description(
         own.value,
         harm,
         stem(sentence.lowers[noun]),
-        frozenset(stem(sentence.lowers[word]) for word in words if sentence.lowers[word] not in topic.stop_words),
+        stems(words),
+        stems([*words, *(w for w in parts["clause"] if sentence.tags[w][0] == "N" and w not in openers)]),
         frozenset(sentence.texts[word] for word in parts["clause's names"]),
         frozenset(text for index in passage for text in topic.sentences[index].words.texts),
         any(sentence.tags[word] == "MD" for word in sentence.children(clause.verb, "aux")),

@@ -101,6 +101,20 @@ class StatementPairs:
         likeness = rests.cosines(first, first + 1) + rests.found_in(first, first + 1)[0]
         return [own for own, cosine in zip(found, likeness, strict=True) if cosine >= _LIKE_CLAUSES]
 
+    def are_parallel(self, rivals: Rivals) -> bool:
+        """Whether the two say the same but for the value. In real news, clauses that are only much alike are nearly
+        always of two things: "the earlier studies" and "a study", or "other apartments" and the suspect's.
+        """
+        for (own, value), rival in zip(rivals.sides, (rivals.other, rivals.one), strict=True):
+            sentence, stems = self.parsed[own.sentence], self.phrases.words_of(own.sentence)
+            # One negation more or less, and the parser has most likely hung one on the wrong verb.
+            if not own.is_denied and rivals.subject == "denial" and any(map(is_denial, sentence.lowers)):
+                return False
+            named = (word for word in self._rest(own, rivals.subject, value) if sentence.tags[word][0] in "NJ")
+            if not {stems[word] for word in named} <= {-1, *self.phrases.words_of(rival.sentence)}:
+                return False
+        return True
+
     def _rest(self, statement: Statement, subject: Subject, value: range) -> list[int]:
         """What must agree: the clause and its parties, without the value and any negation."""
         sentence, clause = self.parsed[statement.sentence], statement.clause
