@@ -156,7 +156,7 @@ def _shared_items(options: Sequence[Option], weights: Floats) -> tuple[NDArray[n
     is_shared = np.bincount(numbers, groups != some_group[numbers], len(items)) > 0
     holds, is_tracked = np.zeros((len(options) + 1, is_shared.sum()), dtype=bool), is_shared[numbers]
     holds[owners[is_tracked], is_shared.cumsum()[numbers[is_tracked]] - 1] = True
-    return holds, item_weights[is_shared].astype(np.float32), totals
+    return holds, item_weights[is_shared].astype(np.float32), totals.astype(float)
 
 
 @dataclass(frozen=True)
