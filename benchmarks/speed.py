@@ -4,6 +4,7 @@ OMP_NUM_THREADS=1 python benchmarks/speed.py TOPICS.jsonl [--lang vi --words 250
 OMP_NUM_THREADS=1 python benchmarks/speed.py TOPICS.jsonl --sources 3
 """
 
+import gc
 import time
 from functools import partial
 from pathlib import Path
@@ -39,6 +40,7 @@ def main(
     seconds = dict.fromkeys(runs, 0.0)
     for run in runs.values():
         run(warm_up)
+    gc.collect()  # The imports leave a search of all their objects due, which would fall to one system by chance.
     for topic in topics:
         for name, run in runs.items():
             start = time.process_time()
