@@ -8,7 +8,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import chain, count
+from itertools import chain, count, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -72,9 +72,10 @@ class Classifier:
 
     def __call__(self, table: Table) -> Floats:
         """For each row, the chance of each thing that the network was fitted to tell."""
-        known = [column for column, name in enumerate(table.names) if name in self._rows]
-        rows = [self._rows[table.names[column]] for column in known]
-        hidden = table.values[:, known] @ self.hidden_weights[rows] + self.hidden_bias
+        rows = np.fromiter(map(self._rows.get, table.names, repeat(-1)), np.int64)
+        weights = self.hidden_weights.take(rows, 0)
+        weights[rows < 0] = 0
+        hidden = table.values @ weights + self.hidden_bias
         hidden += table.vectors @ self.hidden_weights[len(self.names) :]
         logits = hidden.clip(min=0) @ self.output_weights + self.output_bias
         chances: Floats = 1 / (1 + np.exp(-logits.clip(-30, 30)))

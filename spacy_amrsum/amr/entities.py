@@ -12,7 +12,7 @@ from spacy_amrsum.text.abbreviations import TITLES
 from spacy_amrsum.text.hints import NO_HINTS, Hints
 from spacy_amrsum.text.marks import is_balanced
 from spacy_amrsum.text.topic import Topic
-from spacy_amrsum.text.words import join_words
+from spacy_amrsum.text.words import join_words, places_of
 
 NAMED_KINDS = frozenset(["PERSON", "ORG", "GPE", "LOC", "FAC", "EVENT", "PRODUCT"])
 _MOSTLY_MENS, _MOSTLY_WOMENS = -0.05, 0.25
@@ -89,8 +89,8 @@ def bearers(topic: Topic, source: int, surname: str) -> list[tuple[int, int]]:
         (index, word)
         for index in topic.sentences_of[source]
         if surname in (texts := topic.sentences[index].words.texts)
-        for word in range(1, len(texts))
-        if texts[word] == surname
+        for word in places_of({surname}, texts)
+        if word
         and (given := _given_name(texts, word))[:1].isupper()
         and given.rstrip(".") not in TITLES
         and given.lower() not in topic.stop_words

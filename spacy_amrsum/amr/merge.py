@@ -125,9 +125,11 @@ def merge(sentences: Iterable[Parsed], entities: Entities, careful: bool = True)
 
     def link(source: int, role: str, target: int, origin: tuple[int, int, int]) -> None:
         if source != target:
-            edge = edges.setdefault((source, target), SourceEdge(source, target, [], []))
-            edge.roles.append(role)
-            edge.origins.append(origin)
+            if edge := edges.get((source, target)):
+                edge.roles.append(role)
+                edge.origins.append(origin)
+            else:
+                edges[source, target] = SourceEdge(source, target, [role], [origin])
 
     def fits(merged: int, known: dict[str, frozenset[str]], sentence: int) -> bool:
         label, kind, origins = nodes[merged]
@@ -142,7 +144,7 @@ def merge(sentences: Iterable[Parsed], entities: Entities, careful: bool = True)
     for sentence in sentences:
         graph = sentence.graph
         collapsed = labels, kinds, owners = with_entities(sentence, entities)
-        depths, links = oriented(graph)
+        depths, links = oriented(graph, sentence.linked)
         places = {}
         for index, known in enumerate(_particulars(graph, collapsed)):
             if owners[index] == index:

@@ -24,7 +24,9 @@ class Parsed:
         self.graph, self.confidence = parse.graph, parse.confidence
         self.tags, self.heads, self.deps, self.ents = parse.syntax
         self.texts, self.spaces = sentence.words.texts, sentence.words.spaces
-        self.lowers = [text.lower().replace("’", "'") for text in self.texts]
+        self.lowers = list(map(str.lower, self.texts))
+        if "’" in "".join(self.texts):
+            self.lowers = [lower.replace("’", "'") for lower in self.lowers]
         self.size = len(self.texts)
         flags = [dep != "punct" or text[0].isalnum() for text, dep in zip(self.texts, self.deps, strict=True)]
         self.is_word: Callable[[int], bool] = flags.__getitem__
@@ -36,7 +38,11 @@ class Parsed:
                 self.below[head].append(word)
 
     def children(self, word: int, *deps: str) -> list[int]:
-        return [child for child in self.below[word] if self.deps[child] in deps]
+        found = []
+        for child in self.below[word]:  # quicker than a comprehension, for the one or two that most words have
+            if self.deps[child] in deps:
+                found.append(child)
+        return found
 
     def subject(self, verb: int) -> int | None:
         return next(iter(self.children(verb, "nsubj", "nsubjpass")), None)
@@ -126,7 +132,7 @@ class Parsed:
         return found
 
     def nodes_in(self, words: Collection[int]) -> set[int]:
-        return {index for index, node in enumerate(self.graph.nodes) if node.start < node.end and node.start in words}
+        return {index for index, node in enumerate(self.graph.nodes) if node.start in words and node.start < node.end}
 
     def node_at(self, word: int) -> int | None:
         """The concept that the graph says most about, of those that a word stands for."""
@@ -169,9 +175,9 @@ class Parsed:
         return (left, top) if self.reachable(top, left) == left else None
 
 
-def oriented(graph: Graph) -> tuple[list[int], list[tuple[int, str, int]]]:
+def oriented(graph: Graph, linked: list[list[int]] | None = None) -> tuple[list[int], list[tuple[int, str, int]]]:
     """Each node's depth below the top, and the edges pointing away from it, inverted where need be."""
-    linked, depths = graph.neighbours(), {graph.top: 0}
+    linked, depths = linked or graph.neighbours(), {graph.top: 0}
     waiting = [graph.top]
     for node in waiting:
         for other in linked[node]:

@@ -66,11 +66,12 @@ def scope_of(sentence: Parsed, governor: int) -> str | None:
 
 def _comes_away(sentence: Parsed, words: range) -> bool:
     """Whether the words are whole phrases and whole nodes, and the rest of the graph stays connected."""
-    stays = [word for word in range(sentence.size) if word not in words and sentence.is_word(word)]
-    if any(sentence.heads[word] in words and sentence.is_word(sentence.heads[word]) for word in stays):
+    children = (child for word in filter(sentence.is_word, words) for child in sentence.below[word])
+    if any(child not in words and sentence.is_word(child) for child in children):
         return False
     graph, gone = sentence.graph, sentence.nodes_in(words)
-    if sentence.root in words or any(n.start < edge < n.end for n in graph.nodes for edge in (words.start, words.stop)):
+    start, stop = words.start, words.stop
+    if sentence.root in words or any(a < start < b or a < stop < b for _, _, a, b in graph.nodes if b - a > 1):
         return False
     if any(role == "polarity" and target in gone and source not in gone for source, role, target in graph.edges):
         return False

@@ -17,8 +17,6 @@ from spacy_amrsum.facts.quantities import YEAR
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
 
 _NEIGHBOURS = 12
-_PLACES = ("GPE", "LOC", "FAC")
-_ACTORS = ("PERSON", "ORG", "NORP")
 
 
 def mention_pairs(phrases: Phrases, mentions: Sequence[Mention]) -> Iterator[tuple[Ints, Ints, Table]]:
@@ -31,7 +29,10 @@ def mention_pairs(phrases: Phrases, mentions: Sequence[Mention]) -> Iterator[tup
     def column(value_of: Callable[[Mention], Any]) -> Any:
         return np.array([value_of(mention) for mention in mentions])
 
-    claims = bags(_all_words)
+    def named(*kinds: str) -> Bags:
+        return bags(lambda mention: [word for word, kind in entities[mention] if kind in kinds])
+
+    claims, entities = bags(_all_words), {mention: _entity_words(mention) for mention in mentions}
     parts = {
         "claim": claims,
         "own words": bags(lambda mention: mention.words),
@@ -39,9 +40,9 @@ def mention_pairs(phrases: Phrases, mentions: Sequence[Mention]) -> Iterator[tup
         "core": bags(lambda mention: [*_predicate(mention), *_fillers(mention, "ARG")]),
         "agent": bags(lambda mention: _fillers(mention, "ARG0")),
         "patient": bags(lambda mention: _fillers(mention, "ARG1")),
-        "places": bags(lambda mention: _named(mention, _PLACES)),
-        "actors": bags(lambda mention: _named(mention, _ACTORS)),
-        "times": bags(lambda mention: _named(mention, ("DATE",))),
+        "places": named("GPE", "LOC", "FAC"),
+        "actors": named("PERSON", "ORG", "NORP"),
+        "times": named("DATE"),
         "years": bags(lambda mention: [w for w in mention.words if YEAR.fullmatch(mention.sentence.texts[w])]),
         "numbers": bags(lambda mention: [w for w in mention.words if mention.sentence.tags[w] == "CD"], True),
         "sentence": bags(lambda mention: range(mention.sentence.size)),
@@ -52,7 +53,7 @@ def mention_pairs(phrases: Phrases, mentions: Sequence[Mention]) -> Iterator[tup
         "source": lambda mention: mention.sentence.sentence.source,
         "sentence": lambda mention: mention.sentence.index,
         "tag": lambda mention: mention.sentence.tags[mention.head],
-        "modality": lambda mention: any(mention.sentence.tags[word] == "MD" for word in mention.words),
+        "modality": lambda mention: "MD" in map(mention.sentence.tags.__getitem__, mention.words),
     }
     amounts: dict[str, Callable[[Mention], Any]] = {
         "length": lambda mention: log(len(mention.words)) / 2,
@@ -84,13 +85,13 @@ def _predicate(mention: Mention) -> list[int]:
 
 
 def _fillers(mention: Mention, role: str) -> list[int]:
-    nodes = (mention.sentence.graph.nodes[node] for own, node in mention.roles if own.startswith(role))
-    return [word for node in nodes for word in range(node.start, node.end)]
+    nodes = mention.sentence.graph.nodes
+    return [word for own, n in mention.roles if own.startswith(role) for word in range(nodes[n].start, nodes[n].end)]
 
 
-def _named(mention: Mention, kinds: Sequence[str]) -> list[int]:
+def _entity_words(mention: Mention) -> list[tuple[int, str]]:
     ents = mention.sentence.ents
-    return [word for word in _all_words(mention) if ents[word] != "O" and ents[word][2:] in kinds]
+    return [(word, ents[word][2:]) for word in _all_words(mention) if ents[word] != "O"]
 
 
 def match_chances(phrases: Phrases, mentions: Sequence[Mention]) -> tuple[Ints, Ints, Floats]:

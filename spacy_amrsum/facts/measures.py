@@ -5,8 +5,9 @@ of a wreck in 1987. A network tells them apart by the words around each quantity
 list of the things that news counts.
 """
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice, takewhile
 from math import log1p
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from spacy_amrsum.facts.quantities import YEAR, Quantity, is_revised
 from spacy_amrsum.facts.stories import places
 from spacy_amrsum.salience.phrases import Floats, Ints, Phrases
 from spacy_amrsum.text.topic import Topic
+from spacy_amrsum.text.words import places_of
 
 _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 20, 200
 """Each source may give the measure once or twice, so a quantity is compared with twice as many, within these."""
@@ -111,13 +113,12 @@ class Measures:
 
 
 def _context(texts: Sequence[str], quantity: Quantity, is_content: Sequence[bool]) -> Context:
-    def in_clause(words: Iterable[int]) -> list[int]:
-        return list(takewhile(lambda word: texts[word].lower() not in _BREAKS, words))
-
-    left, right = in_clause(range(quantity.start - 1, -1, -1)), in_clause(range(quantity.end, len(texts)))
+    breaks = [-1, *places_of(_BREAKS, map(str.lower, texts)), len(texts)]
+    left = range(quantity.start - 1, breaks[bisect_left(breaks, quantity.start) - 1], -1)
+    right = range(quantity.end, breaks[bisect_left(breaks, quantity.end)])
     unit = list(islice(takewhile(lambda word: is_content[word] or texts[word] == "-", right), 3))
-    left, right = ([word for word in side if is_content[word]] for side in (left, right[len(unit) :]))
-    return Context(unit, left[:1], right[:2], left[1:][-2:])
+    before, after = ([word for word in side if is_content[word]] for side in (left, right[len(unit) :]))
+    return Context(unit, before[:1], after[:2], before[1:][-2:])
 
 
 def _traits(topic: Topic, quantities: Sequence[Quantity]) -> dict[str, Floats]:

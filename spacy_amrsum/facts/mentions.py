@@ -11,12 +11,15 @@ from functools import cached_property
 
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.facts.quantities import YEAR, is_revised, quantities_in
+from spacy_amrsum.text.words import places_of
 
 # The frames that pass on their clause as it is, without doubting, fearing or denying it.
 REPORTING_FRAMES = frozenset(["say-01", "tell-01", "report-01", "announce-01", "state-01", "confirm-01", "add-01"])
 CONDITIONS = frozenset(["if", "unless", "whether", "until", "provided", "lest"])
 _NEGATING_WORDS = frozenset(["no", "nobody", "none", "nothing", "neither"])
 _CLAUSES = frozenset(["conj", "advcl", "relcl", "acl", "parataxis"])
+_CLAIMS = _CLAUSES | {"ROOT", "ccomp", "appos"}
+"""Only a word with one of these dependencies may open a claim."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +54,7 @@ class Mention:
     def is_negated(self) -> bool:
         return is_negated(self.sentence, self.head) or any(role == "polarity" for role, _ in self.roles)
 
-    @cached_property
+    @property
     def is_main(self) -> bool:
         """Whether the sentence is there to make this claim, and does not just make it in passing."""
         sentence, word = self.sentence, self.head
@@ -74,9 +77,8 @@ class Mention:
     def _revisions(self) -> list[bool]:
         """For each of its quantities, whether the wording shows that it has moved."""
         texts = self.sentence.texts
-        found = (
-            quantities_in(self.sentence.index, texts) if any(self.sentence.tags[w] == "CD" for w in self.words) else ()
-        )
+        has_number = "CD" in [self.sentence.tags[word] for word in self.words]
+        found = quantities_in(self.sentence.index, texts) if has_number else ()
         return [is_revised(texts, quantity) for quantity in found if quantity.start in self.words]
 
     def contradicts(self, other: "Mention") -> bool:
@@ -115,7 +117,9 @@ def mentions_of(sentence: Parsed) -> list[Mention]:
     owners: dict[int, int] = {}
     waiting = [sentence.root]
     for word in waiting:
-        owners[word] = word if _opens_a_claim(sentence, word) else owners[sentence.heads[word]]
+        owners[word] = (
+            word if sentence.deps[word] in _CLAIMS and _opens_a_claim(sentence, word) else owners[sentence.heads[word]]
+        )
         waiting += sentence.below[word]
     owned: dict[int, list[int]] = {}
     for word in filter(sentence.is_word, sorted(owners)):
@@ -161,16 +165,14 @@ def _borrowed(sentence: Parsed, head: int, owners: dict[int, int]) -> Iterator[i
 
 def bare_definites(sentence: Parsed) -> Iterator[int]:
     """The nouns of phrases like "the company", which do not say which one is meant."""
-    for word, tag in enumerate(sentence.tags):
-        if tag in ("NN", "NNS") and sentence.ents[word] == "O" and word not in sentence.quoted:
-            children = list(filter(sentence.is_word, sentence.below[word]))
-            if "the" not in [sentence.lowers[child] for child in children]:
-                continue
+    articles = [word for word in places_of({"the"}, sentence.lowers) if sentence.heads[word] != word]
+    for word in sorted({sentence.heads[article] for article in articles}):
+        if sentence.tags[word] in ("NN", "NNS") and sentence.ents[word] == "O" and word not in sentence.quoted:
             is_specified = any(
                 child > word
                 or sentence.tags[child] in ("NNP", "JJS")
                 or sentence.ents[child] not in ("O", "B-CARDINAL")
-                for child in children
+                for child in filter(sentence.is_word, sentence.below[word])
             )
             if not is_specified:
                 yield word

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from spacy_amrsum.amr.numbers import MONTHS, constant_at, is_cardinal
+from spacy_amrsum.text.words import places_of
 
 Bound = Literal["exactly", "about", "at least", "at most"]
 
@@ -75,7 +76,7 @@ def quantities_in(sentence: int, texts: Sequence[str], cardinals: set[str] | Non
     if cardinals.isdisjoint(texts):
         return
     lowers, end = list(map(str.lower, texts)), 0
-    for word in [word for word, text in enumerate(texts) if text in cardinals]:
+    for word in places_of(cardinals, texts):
         if word < end:
             continue
         value, end = constant_at(lowers, word)

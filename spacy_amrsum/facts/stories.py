@@ -75,7 +75,7 @@ class Stories:
             texts = self.topic.sentences[sentence].words.texts
             clause = takewhile(lambda pair: pair[0] != "," or YEAR.fullmatch(pair[1]), pairwise(texts))
             years = (int(text) for before, text in clause if YEAR.fullmatch(text) and before.lower() != "since")
-            self._year_of[sentence] = next(years, None)
+            self._year_of[sentence] = next(years, None) if YEAR.search(" ".join(texts)) else None
         return self._year_of[sentence]
 
     def _are_elsewhere(self, sentence: int, other: int) -> bool:

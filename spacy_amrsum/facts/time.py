@@ -9,7 +9,7 @@ from spacy_amrsum.amr.numbers import MONTHS
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.text.dates import WEEKDAYS
 from spacy_amrsum.text.topic import Topic
-from spacy_amrsum.text.words import quotations
+from spacy_amrsum.text.words import places_of, quotations
 
 NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 PARTS_OF_A_DAY = frozenset(["morning", "afternoon", "evening", "night"])
@@ -31,8 +31,8 @@ class DayWord(NamedTuple):
 
 def day_words(sentence: Parsed, today: date | None) -> Iterator[DayWord]:
     """The words outside quotations that name a day by its distance from the day of writing."""
-    for word, lower in enumerate(sentence.lowers):
-        if lower in _DAYS and word not in sentence.quoted and _is_one_day(sentence, word):
+    for word in places_of(_DAYS, sentence.lowers):
+        if word not in sentence.quoted and _is_one_day(sentence, word):
             yield DayWord(word, today and _day(sentence, word, today))
 
 

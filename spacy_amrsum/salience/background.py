@@ -46,7 +46,7 @@ def look_up(table: Floats, keys: Ints, total_weight: float) -> tuple[Floats, Flo
 
     `total_weight` is that of all the topics in the table.
     """
-    topics, in_sources, in_references = table[rows_of(keys)].astype(np.float64).clip(min=0).T
+    topics, in_sources, in_references = table.take(rows_of(keys), 0).astype(np.float64).clip(min=0).T
     frequency = np.log1p(topics.clip(max=total_weight)) / np.log(2.0 + total_weight)
     return frequency, np.log((in_references + _PRIOR_IN_REFERENCES) / (in_sources + _PRIOR_IN_SOURCES))
 

@@ -63,6 +63,7 @@ class Statistics:
         )
         self._use_sources, self._use_phrases = np.divmod(uses, len(phrases))
         self._use_positions = self._positions[self._occurrences.sentences[firsts]]
+        self._use_weights = self.source_weights[self._use_sources]
         # For each occurrence.
         self._occurrence_weights = self.source_weights[self._sources[self._occurrences.sentences]]
         # For each phrase.
@@ -82,7 +83,7 @@ class Statistics:
         words = np.hstack([main[: phrases.singles], _table(self._words())])
         for start in range(0, len(phrases), _PHRASES_AT_ONCE):
             rows = slice(start, start + _PHRASES_AT_ONCE)
-            first, last = words[phrases.first_parts[rows]], words[phrases.last_parts[rows]]
+            first, last = words.take(phrases.first_parts[rows], 0), words.take(phrases.last_parts[rows], 0)
             yield np.hstack([main[rows], further[rows], first, last, context[rows]])
 
     def _main(self, frequency: Floats, log_odds: Floats, scores: _SentenceScores, recency: Floats) -> MainFeatures:
@@ -184,7 +185,7 @@ class Statistics:
 
     def _over_sources(self, use_values: Floats) -> Floats:
         """For each phrase, the mean over all sources. One that lacks the phrase gives 0."""
-        weighted = use_values * self.source_weights[self._use_sources]
+        weighted = use_values * self._use_weights
         return np.bincount(self._use_phrases, weighted, len(self.phrases)) / self._source_count
 
     def _over_occurrences(self, occurrence_values: Floats) -> Floats:

@@ -61,11 +61,14 @@ class Candidate:
     def subgraph(self, graph: SourceGraph) -> tuple[list[int], list[int]]:
         """The nodes and edges of its cluster's source graph that it says."""
         said = self.said
-        nodes = {n for n, node in enumerate(graph.nodes) for own in node.origins if (own.sentence, own.start) in said}
         edges = {
             n for n, edge in enumerate(graph.edges) for s, a, b in edge.origins if (s, a) in said and (s, b) in said
         }
-        return sorted(nodes), sorted(edges)
+        return sorted(self.nodes(graph)), sorted(edges)
+
+    def nodes(self, graph: SourceGraph) -> set[int]:
+        said = self.said
+        return {n for n, node in enumerate(graph.nodes) for own in node.origins if (own.sentence, own.start) in said}
 
 
 class Chosen(NamedTuple):

@@ -23,7 +23,7 @@ from spacy_amrsum.salience.pooling import pooled_vectors
 from spacy_amrsum.selection.claim_features import match_totals
 from spacy_amrsum.text.dates import WEEKDAYS
 from spacy_amrsum.text.topic import Topic
-from spacy_amrsum.text.words import quotations
+from spacy_amrsum.text.words import places_of, quotations
 
 DANGLING = "dangling pronoun"
 """The one feature that rules a sentence out by itself."""
@@ -79,10 +79,12 @@ class ClarityFeatures:
     ) -> tuple[dict[str, float], list[list[int]]]:
         """The named features, and the groups of stems whose vectors follow them."""
         sentence, stems = self.topic.sentences[index], self.phrases.words_of(index)
-        texts = ["Name" if word in named else text for word, text in enumerate(sentence.words.texts)]
+        texts = list(sentence.words.texts)
+        for word in named:
+            texts[word] = "Name"
         spoken = {word for start, end in quotations(sentence.words) for word in range(start, end)}
-        self._forms |= {text: self._form(text) for text in texts if text not in self._forms}
-        forms = [self._forms[text] for text in texts]
+        self._forms |= {text: self._form(text) for text in set(texts).difference(self._forms)}
+        forms = list(map(self._forms.__getitem__, texts))
         if forms[0] == "Name":  # a first word's capital shows nothing
             forms[0] = "Word"
         content = [word for word, stem in enumerate(stems) if stem >= 0 and not self._is_stop[stem]]
@@ -116,7 +118,7 @@ class ClarityFeatures:
 
     def _has_dangling_pronoun(self, forms: list[str], spoken: Collection[int]) -> bool:
         """A "he" before any noun, or an "I" or "we" that could be the writer of any of the sources."""
-        plain = [form for word, form in enumerate(forms) if word not in spoken]
+        plain = [form for word, form in enumerate(forms) if word not in spoken] if spoken else forms
         opening = set(takewhile(lambda form: form not in ("Name", "Word", "word", "ACRONYM"), plain))
         if not opening.isdisjoint(["he", "she"] if self.is_personal else ["he", "she", "they"]):
             return True
@@ -162,9 +164,9 @@ class ClarityFeatures:
         self, parsed: Parsed, named: Collection[int], stems: list[int], definites: list[int]
     ) -> Iterator[str]:
         root = parsed.root
-        yield from (f"root {parsed.tags[root]}", *(f"root has {parsed.deps[child]}" for child in parsed.below[root]))
-        yield from (f"entity {kind}" for kind, _, _ in parsed.entities)
-        yield from (f"tag {tag}" for tag in dict.fromkeys(parsed.tags))
+        yield from [f"root {parsed.tags[root]}", *[f"root has {parsed.deps[child]}" for child in parsed.below[root]]]
+        yield from [f"entity {kind}" for kind, _, _ in parsed.entities]
+        yield from [f"tag {tag}" for tag in dict.fromkeys(parsed.tags)]
         yield f"confidence {int(20 * sum(parsed.confidence) / parsed.size)}"
         for name, verbs in {"subject": [root], "reported subject": parsed.children(root, "ccomp")}.items():
             for subject in (word for verb in verbs for word in parsed.children(verb, *_SUBJECTS)):
@@ -207,8 +209,8 @@ def _after_the(forms: list[str]) -> list[int]:
 
 
 def _pronouns(forms: list[str], spoken: Collection[int]) -> Iterator[str]:
-    for word, form in enumerate(forms):
-        if form in _PRONOUNS and word not in spoken:
-            earlier = {forms[own] for own in range(word) if own not in spoken}
+    for word in places_of(_PRONOUNS, forms):
+        if word not in spoken:
+            form, earlier = forms[word], {forms[own] for own in range(word) if own not in spoken}
             before = "a name" if earlier & {"Name", "Word"} else "a word" if "word" in earlier else "nothing"
             yield from (f"{form} after {before}", f"pronoun after {before}")

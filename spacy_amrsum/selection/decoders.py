@@ -116,18 +116,22 @@ class BeamDecoder:
         for members in groups.values():
             # The first row stands for taking nothing from the group.
             rows = np.array([-1, *members])
-            columns = holds[rows].any(0).nonzero()[0]
-            has = holds[rows][:, columns]
-            lost = covered[:, columns].astype(np.float32) @ (has * forfeits[columns]).T
+            has = holds.take(rows, 0)
+            columns = np.flatnonzero(has.any(0))
+            has = has.take(columns, 1)
+            lost = covered.take(columns, 1).astype(np.float32) @ (has * forfeits[columns]).T
             new_values = (values[:, None] + alone[rows] - lost).ravel()
             new_costs: Ints = (costs[:, None] + option_costs[rows]).ravel()
             live = np.flatnonzero((new_costs <= budget) & (new_values > -1e5))
             bins = -(-new_costs[live] // step)
             order = np.lexsort((-new_values[live], bins))
-            kept = live[order[np.arange(len(order)) - np.searchsorted(bins[order], bins[order]) < width]]
+            # One is among the best of its length unless the one so many places before it has that length too.
+            bins, is_kept = bins[order], np.ones(len(order), dtype=bool)
+            is_kept[width:] = bins[width:] != bins[:-width]
+            kept = live[order[is_kept]]
             parents, picks = np.divmod(kept, len(has))
-            covered = covered[parents]
-            covered[:, columns] |= has[picks]
+            covered = covered.take(parents, 0)
+            covered[:, columns] |= has.take(picks, 0)
             values, costs = new_values[kept], new_costs[kept]
             history.append((parents, rows[picks]))
 

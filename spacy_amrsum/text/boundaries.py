@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left
 from itertools import pairwise
+from operator import itemgetter
 from statistics import median
 
 from spacy_amrsum.text.full_stops import ends_after_abbreviation, ends_at_stop, is_opener
-from spacy_amrsum.text.words import DOUBLE_QUOTES, Words, quotations
+from spacy_amrsum.text.words import DOUBLE_QUOTES, Words, places_of, quotations
 
 TERMINALS = frozenset(".!?…。！？।؟")
 CLOSERS = DOUBLE_QUOTES | frozenset("'’)]」』）")
@@ -66,14 +67,12 @@ def _continues(line: str, following: str, width: float | None) -> bool:
 def sentence_starts(paragraph: Words) -> list[int]:
     """The first word of each sentence. A short quotation stays in one piece with its speaker."""
     texts, spaces, size = paragraph.texts, paragraph.spaces, len(paragraph)
-    inside = {
-        index
-        for start, end in quotations(paragraph)
-        if start >= 0 and end <= size and end - start <= _LONGEST_UNSPLIT_QUOTATION
-        for index in range(start + 1, end)
-    }
+    inside: set[int] = set()
+    for start, end in quotations(paragraph):
+        if start >= 0 and end <= size and end - start <= _LONGEST_UNSPLIT_QUOTATION:
+            inside.update(range(start + 1, end))
     starts = [0]
-    for index in [i for i, text in enumerate(texts) if text[-1] in TERMINALS]:
+    for index in places_of(TERMINALS, map(itemgetter(-1), texts)):
         if index < starts[-1]:
             continue
         after = index + 1

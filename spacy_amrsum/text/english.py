@@ -9,15 +9,21 @@ Nor need it try a suffix or an infix at a letter, but for a unit after a digit, 
 """
 
 import re
+from typing import Any
 
 from spacy import attrs
 from spacy.lang.en import English, EnglishDefaults
 
 
+def _guarded(guard: str, patterns: Any) -> list[str]:
+    """One pattern that tries the given ones only where the guard holds."""
+    return [f"{guard}(?:{'|'.join(patterns)})"]
+
+
 class _Defaults(EnglishDefaults):
     token_match = re.compile(r"[A-Za-z]+\Z").match
-    suffixes = (f"(?:(?![A-Za-z])|(?<=[0-9]))(?:{'|'.join(map(str, EnglishDefaults.suffixes or ()))})",)
-    infixes = (f"(?![A-Za-z])(?:{'|'.join(map(str, EnglishDefaults.infixes or ()))})",)
+    suffixes = _guarded("(?:(?![A-Za-z])|(?<=[0-9]))", EnglishDefaults.suffixes)
+    infixes = _guarded("(?![A-Za-z])", EnglishDefaults.infixes)
     # Each new word is asked these. spaCy's own are Python functions that do no more than these methods.
     lex_attr_getters = EnglishDefaults.lex_attr_getters | {
         attrs.LOWER: str.lower,

@@ -46,7 +46,8 @@ def split_source(
     for piece, opens_paragraph, quoted in pieces:
         first_tokens.append(piece.tokens[0])
         end = len(piece) - (piece.texts[-1] == ";" and len(piece) > 1)
-        prose = piece[opening_debris(piece) if opens_paragraph or len(candidates) < 2 else 0 : end]
+        start = opening_debris(piece) if opens_paragraph or len(candidates) < 2 else 0
+        prose = piece[start:end] if end - start < len(piece) else piece
         if not is_debris(prose.text):
             candidates.append(Sentence(source, len(candidates), prose, opens_paragraph, quoted))
     return candidates, first_tokens

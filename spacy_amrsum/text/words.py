@@ -8,10 +8,11 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 from spacy.attrs import IDX, LENGTH, ORTH, SPACY
@@ -29,6 +30,8 @@ _WIRE = {"``": '"', "''": '"', "`": "'", "_": "—", "--": "—", "---": "—", 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff]")
 _NO_SPACE_BEFORE = frozenset([",", ".", ";", ":", "!", "?", ")", "]", "%", "'s", "’s", "n't"])
 _NO_SPACE_AFTER = frozenset("([")
+_GAPS = {False: "", True: " "}
+_MARKS = _NO_SPACE_BEFORE | _NO_SPACE_AFTER | {"'"}
 DOUBLE_QUOTES = frozenset('"“”„«»「」')
 # spaCy's tokenizer splits "town.The", but not "2026.The" "homes!The" or a dateline's "--The".
 _TWO_SENTENCES = re.compile(r"""(?:(.*[a-z\d%)])([.!?])(["”]?)|(--|["”]))([A-Z][a-z]+|A|I)""")
@@ -70,8 +73,18 @@ class Words:
 
 
 def join_words(texts: Sequence[str], spaces: Sequence[bool]) -> str:
-    pairs = zip(texts, spaces, strict=True)
-    return "".join([text + " " if space else text for text, space in pairs]).rstrip()
+    parts = [""] * (2 * len(texts))
+    parts[::2], parts[1::2] = texts, map(_GAPS.__getitem__, spaces)
+    return "".join(parts).rstrip()
+
+
+def places_of(wanted: Container[str], texts: Iterable[str]) -> list[int]:
+    """Where the wanted words stand. Rules that every word of a topic passes through start here, for speed.
+
+    >>> places_of({",", "."}, ["Yes", ",", "it", "rained", "."])
+    [1, 4]
+    """
+    return list(compress(count(), map(wanted.__contains__, texts)))
 
 
 def _columns(tokens: Any, attributes: list[int]) -> Any:
@@ -111,7 +124,7 @@ def read_words(doc: Doc, ranges: Iterable[tuple[int, int]]) -> list[Words]:
             cleaned[orth], parts = (raw, []) if raw.isascii() and raw.isalpha() else _read(raw, keeps_marks)
             if parts:
                 glued[orth] = parts
-        columns: _Columns = [cleaned[orth] for orth in orths], starts, ends, range(first, last)
+        columns: _Columns = list(map(cleaned.__getitem__, orths)), starts, ends, range(first, last)
         if glued and not glued.keys().isdisjoint(orths):
             columns = list(zip(*_parted(columns, orths, glued), strict=True))
         result.append(_assemble(columns, keeps_marks))
@@ -172,12 +185,14 @@ def _assemble(columns: _Columns, keeps_marks: bool) -> Words:
     texts, starts, ends, tokens = _only(columns[0], *columns)
     if not texts:
         return Words([], [], [], [], [])
-    follows_space = [True] + [
-        end != start and text not in _NO_SPACE_BEFORE and previous not in _NO_SPACE_AFTER
-        for previous, text, end, start in zip(texts, texts[1:], ends, starts[1:], strict=False)
-    ]
+    follows_space, marks = [True, *map(ne, ends, starts[1:])], places_of(_MARKS, texts)
+    for index in marks:
+        if index and texts[index] in _NO_SPACE_BEFORE:
+            follows_space[index] = False
+        if index + 1 < len(texts) and texts[index] in _NO_SPACE_AFTER:
+            follows_space[index + 1] = False
     # A stop or an apostrophe may make one word with what it touches. It then stands for both.
-    for index in [i for i, text in enumerate(texts) if text in (".", "'") and i and starts[i] == ends[i - 1]]:
+    for index in [i for i in marks if texts[i] in (".", "'") and i and starts[i] == ends[i - 1]]:
         previous, text = texts[index - 1], texts[index]
         is_abbreviation = text == "." and previous in ABBREVIATIONS and not (keeps_marks and previous == "al")
         if is_abbreviation or text == previous == "'":
@@ -220,7 +235,7 @@ def quotations(words: Words) -> list[tuple[int, int]]:
         return []
     found = []
     opened: int | None = None
-    for index in [i for i, text in enumerate(words.texts) if text in DOUBLE_QUOTES]:
+    for index in places_of(DOUBLE_QUOTES, words.texts):
         if opened is not None:
             found.append((opened, index + 1))
             opened = None

@@ -34,7 +34,7 @@ def _for_subgraph(graph: SummaryGraph, source: SourceGraph, variants: EditedSent
     """The graph's sentence with its edits. If nodes have been taken out since, the nearest that is no longer."""
     assert graph.sentence is not None
     candidate = variants.candidate(graph.sentence, graph.edits)
-    if set(candidate.subgraph(source)[0]) <= set(graph.nodes):
+    if candidate.nodes(source) <= set(graph.nodes):
         return Chosen(candidate, graph.prominence, graph.score)
     offers = _nearest(variants, source, graph.nodes, [graph.sentence], also=[candidate])
     shorter = (other for _, other in offers if other.length <= candidate.length)

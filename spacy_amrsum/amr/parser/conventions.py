@@ -8,6 +8,8 @@ _QUARTERS = ("1", "2", "3", "4")
 
 
 def follow_conventions(graph: Graph, lowers: Sequence[str]) -> Graph:
+    if {"ordinal-entity", "percentage-entity"}.isdisjoint([node.label for node in graph.nodes]):
+        return graph
     nodes, edges = list(graph.nodes), list(graph.edges)
     for number, (source, role, target) in enumerate(graph.edges):
         value = nodes[target]

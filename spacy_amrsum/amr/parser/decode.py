@@ -67,7 +67,8 @@ class Decoder:
         columns = [
             array.tolist() for array in (out.lexical, out.templates, out.node_words, out.node_slots, out.node_counts)
         ]
-        nodes = [self._nodes(*row) for row in zip(sentences, entries, *columns, strict=True)]
+        lowers = [[entry.lower for entry in own] for own in entries]
+        nodes = [self._nodes(*row) for row in zip(sentences, entries, lowers, *columns, strict=True)]
         rows = np.full(out.tops.shape, -1)
         for index, found in enumerate(nodes):
             rows[index, : len(found)] = [
@@ -76,10 +77,7 @@ class Decoder:
         tops = np.where((rows >= 0) & (rows != self.leaf_row), out.tops, BARRED).argmax(1)
         edges = self._edges(nodes, rows, tops, out)
         graphs = [_finish(*row) for row in zip(sentences, nodes, edges, tops.tolist(), strict=True)]
-        graphs = [
-            follow_conventions(graph, [entry.lower for entry in own])
-            for graph, own in zip(graphs, entries, strict=True)
-        ]
+        graphs = list(map(follow_conventions, graphs, lowers))
         analyses = zip(graphs, entries, self.syntax(entries, out), strict=True)
         return [Parse(mend_polarity(graph, own, syntax), syntax, sure) for graph, own, (syntax, sure) in analyses]
 
@@ -87,13 +85,14 @@ class Decoder:
         self,
         sentence: Tokens,
         entries: Sequence[Entry],
+        lowers: Sequence[str],
         lexical: list[int],
         templates: list[int],
         words: list[int],
         slots: list[int],
         count: int,
     ) -> list[Node]:
-        nodes, lowers = [], [entry.lower for entry in entries]
+        nodes = []
         for word, slot in zip(words[:count], slots[:count], strict=True):
             choice, end = lexical[word], word + 1
             if slot:

@@ -1,6 +1,7 @@
 """Making a graph's negations agree with its words, since a wrong one reverses the meaning."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from spacy_amrsum.amr.graph import Edge, Graph, Node
 from spacy_amrsum.amr.parse import Syntax
@@ -13,12 +14,9 @@ _NEGATED_MODALS = frozenset(["can", "ca", "could"])
 
 def mend_polarity(graph: Graph, entries: Sequence[Entry], syntax: Syntax) -> Graph:
     """The word "unfair" is `fair` with a polarity or `unfair` without, and "not" belongs to its own clause."""
-    marks = {
-        graph.nodes[edge.target].start: edge
-        for edge in graph.edges
-        if graph.nodes[edge.target][:2] == ("-", "constant")
-    }
-    if not marks and not any(entry.positives for entry in entries):
+    minuses = {index for index, node in enumerate(graph.nodes) if node.label == "-" and node.kind == "constant"}
+    marks = {graph.nodes[edge.target].start: edge for edge in graph.edges if edge.target in minuses} if minuses else {}
+    if not marks and not any(map(attrgetter("positives"), entries)):
         return graph
     nodes, edges, spurious = list(graph.nodes), list(graph.edges), set()
     concepts: dict[int, int] = {}
