@@ -13,7 +13,7 @@ from spacy_amrsum.checking.index import SourceIndex
 from spacy_amrsum.checking.stance import is_negation
 from spacy_amrsum.classifier import shipped
 
-THRESHOLDS = {"misplaced": 0.35, "swapped": 0.8, "added": 0.8, "negation": 0.85, "hedge": 0.8}
+THRESHOLDS = {"misplaced": 0.25, "swapped": 0.8, "added": 0.9, "negation": 0.9, "hedge": 0.7}
 """Each network's chance from which a term is doubted. Set on half of the topics of `tac2010-claims`."""
 _GAP = re.compile(r"\.\.\.|…|\[.*?\]")
 """Where a quotation leaves words out, or puts its own in."""

@@ -18,6 +18,9 @@ def cite(
         Format, typer.Option("--format", help="html writes a report that holds the sources' whole text.")
     ] = Format.TEXT,
     output: Output = None,
+    entailment: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="An entailment model that also looks for contradictions.")
+    ] = None,
     keep_fields: KeepFields = None,
     text_field: TextField = None,
     encoding: Encoding = None,
@@ -39,7 +42,7 @@ def cite(
     files = [file for file in files_under(paths) if file.resolve() != summary.resolve()]
     with open_output(output, [summary, *files]) as out:
         text, sources = read_text(summary, encoding), read_sources(files, text_field, encoding=encoding)
-        cited = api.cite(text, sources.records)
+        cited = api.cite(text, sources.records, entailment=entailment)
         if form == Format.JSON:
             out.write(to_line({"id": summary.stem, **cited.to_dict(keep_fields or ())}))
         elif form == Format.HTML:
