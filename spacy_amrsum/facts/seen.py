@@ -189,7 +189,8 @@ class Seen:
             found.append(self._first + int((lacking @ holders)[self._first :].argmax()))
             lacking = lacking * ~np.isin(stems, self._phrases.words_of(found[-1]))
         cosines = self._means[self._first :] @ (self._rarity[stems] @ self._vectors[stems])
-        return [*found, *(self._first + np.argsort(-cosines, kind="stable")[:_NEAREST]).tolist()]
+        best = np.flatnonzero(cosines >= np.partition(cosines, -min(_NEAREST, len(cosines)))[-_NEAREST:].min())
+        return [*found, *(self._first + best[np.argsort(-cosines[best], kind="stable")[:_NEAREST]]).tolist()]
 
     def _of_meaning(self, index: int) -> dict[str, float]:
         """A sentence with none of the seen words may be news or a rewording, and the sentence encoder tells which."""

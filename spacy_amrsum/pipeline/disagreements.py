@@ -52,10 +52,10 @@ def _differences(state: State, wanted: Collection[int] | None = None) -> list[Di
     parsed: dict[int, Parsed] = {}
 
     def parse(sentences: Collection[int]) -> Mapping[int, Parsed]:
-        """The Doc's own graphs, and the shipped parser's for the rest. Reading a summary leaves its Doc as it was."""
+        """The Doc's own parses, and the shipped parser's for the rest. Reading a summary leaves its Doc as it was."""
         parsed.update(state.parsed(index for index in sentences if index not in parsed))
         missing = {index: state.topic.sentences[index] for index in sorted(sentences) if index not in parsed}
-        parses = _shipped_parser()([sentence.words for sentence in missing.values()]) if missing else []
+        parses = _shipped_parser().without_graphs([sentence.words for sentence in missing.values()]) if missing else []
         parsed.update({i: Parsed(i, sentence, own) for (i, sentence), own in zip(missing.items(), parses, strict=True)})
         return parsed
 

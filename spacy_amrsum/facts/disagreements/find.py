@@ -44,7 +44,9 @@ def find_disagreements(survey: Survey, parse: Parse, wanted: Collection[int] | N
     """All of the topic's, or those that have a value in a wanted sentence."""
     if survey.topic.lang != "en" or sum(map(bool, survey.topic.sentences_of)) < 2:
         return []
-    return [*_Figures(survey, parse).differences(wanted), *_statements(survey, parse, wanted)]
+    # Statements go first, so that a large topic's tables for them are gone before those for its figures are made.
+    statements = list(_statements(survey, parse, wanted))
+    return [*_Figures(survey, parse).differences(wanted), *statements]
 
 
 class _Figures:
