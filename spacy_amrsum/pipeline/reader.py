@@ -6,14 +6,14 @@ import spacy
 
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.amr.parser.embedded import EmbeddedParser
-from spacy_amrsum.pipeline.stage import read_files, weights_folder
+from spacy_amrsum.pipeline.stage import read_weights
 from spacy_amrsum.text.plain import words_of
 from spacy_amrsum.text.sentences import Sentence
 
 
 def load_parser(weights: str) -> EmbeddedParser:
     parser = EmbeddedParser()
-    parser.from_files(read_files(weights_folder(weights, "parser")))
+    parser.from_files(read_weights(weights, "parser"))
     return parser
 
 

@@ -11,6 +11,7 @@ They keep spaCy's contract, and differ from its own components in three ways:
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import Any, Self
@@ -187,7 +188,7 @@ class TrainableStage(SavedStage, TrainablePipe):
     def _read_configured_weights(self) -> None:
         with _LOADING:
             if self._unread_weights is not None:
-                files = read_files(weights_folder(self._unread_weights, self.shipped))
+                files = read_weights(self._unread_weights, self.shipped)
                 self.has_weights, self._unread_weights = self._take(files), None
 
     def _take(self, files: Files) -> bool:
@@ -216,8 +217,15 @@ class TrainableStage(SavedStage, TrainablePipe):
         return self
 
 
-def weights_folder(weights: str, shipped: str) -> Path:
-    return SHIPPED / shipped if weights == "default" else Path(weights)
+def read_weights(weights: str, shipped: str) -> Files:
+    """`weights` is a folder, or "default" for the one called `shipped`."""
+    return dict(_shipped_files(shipped)) if weights == "default" else read_files(Path(weights))
+
+
+@cache
+def _shipped_files(shipped: str) -> Files:
+    """A summary's notes need the parser again, and a second copy would take 20 MB."""
+    return read_files(SHIPPED / shipped)
 
 
 def into_folder(folder: str, files: Files) -> Files:
