@@ -1,6 +1,7 @@
 """What the stages store behaves as spaCy's own data does."""
 
 import gc
+import pickle
 import weakref
 from dataclasses import fields
 
@@ -102,3 +103,22 @@ def test_no_doc_is_kept_alive(blank, flood, stage):
     doc = weakref.ref(component(join_sources(blank, flood)))
     gc.collect()
     assert doc() is None
+
+
+def test_a_summarys_text_is_read_without_the_stored_graphs_and_facts(nlp, flood, monkeypatch):
+    doc, decoded = nlp(join_sources(nlp, flood)), []
+    for name in ("source_graphs", "facts"):
+        codec = state._CODECS[name]
+        spy = codec._replace(load=lambda plain, name=name, load=codec.load: decoded.append(name) or load(plain))
+        monkeypatch.setitem(state._CODECS, name, spy)
+    summary = doc._.summary
+    assert summary.text and not decoded
+    assert summary.to_html() and "source_graphs" in decoded
+
+
+def test_a_summary_keeps_its_own_scores_when_its_doc_is_summarized_again(nlp, flood):
+    doc = nlp(join_sources(nlp, flood))
+    unread, scores = doc._.summary, doc._.summary.sentence_scores
+    nlp.get_pipe("amr_summarizer")(doc, query="the governor")
+    assert doc._.summary.sentence_scores != scores
+    assert unread.sentence_scores == scores == pickle.loads(pickle.dumps(unread)).sentence_scores
