@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # Every way in, a worker's or a training script's too, imports this module before any of our others.
 telemetry.turn_off()
 
-__version__ = "0.3.0.dev0"
+__version__ = "0.3.0"
 __all__ = [
     "AmrsumError",
     "Citation",
