@@ -21,18 +21,25 @@ def shortened(candidates: Sequence[Candidate], entities: Entities, stories: Stor
         bearers[name.split()[-1]].add(name)
     introduced: dict[str, Mention] = {}
     acronyms: set[str] = set()
+    last_named: list[Mention] = []
     for candidate in candidates:
         sentence, edits = entities.parsed[candidate.sentence], list(candidate.edits)
         edits = [e for e in edits if _acronym(sentence, e) not in acronyms]
         acronyms.update(piece.text for piece, after in pairwise(candidate.pieces) if after.text == ")")
-        for mention in (mention for mention in _people(candidate, entities) if " " in mention.entity):
+        people = _people(candidate, entities)
+        for mention in (mention for mention in people if " " in mention.entity):
             surname = mention.entity.split()[-1]
             is_known = surname in introduced and is_one_person(stories, mention, introduced[surname])
             if is_known and all(_is_one_name(*pair) for pair in combinations(bearers[surname], 2)):
                 # In a Chinese or Korean name the last word is not the surname, so the sources must use it alone.
                 if mention in entities.full_forms or entities.goes_by(mention.entity, surname):
                     edits = _shorten(sentence, mention, edits)
+                elif not mention.text and [own.sentence for own in last_named] == [candidate.sentence - 1]:
+                    # With no short form, "she" reads best, where it follows the same sentence as in its source.
+                    is_hers = last_named[0].entity == mention.entity
+                    edits = [e for e in edits if not (is_hers and isinstance(e, Rename) and e.end == mention.end)]
             introduced[surname] = mention
+        last_named = people
         yield tuple(edits)
 
 

@@ -34,3 +34,8 @@ def test_a_name_is_shortened_across_its_spellings_but_only_within_one_story(writ
     first = "Mohammed Kell opened two schools as shelters."
     sources = [f"{first} Kell is a teacher.", f"Angry residents have sued Mohamed Kell over {over}. Kell has a lawyer."]
     assert written(sources, 0, 2) == f"{first} Angry residents have sued {name} over {over}."
+
+
+def test_a_pronoun_stays_after_its_own_sentence_if_the_name_has_no_short_form():
+    text = "Governor Lena Oduya toured the Mill Quarter by boat. She promised $40 million in emergency aid for Dunmere."
+    assert summarize([text], 30).text == text
