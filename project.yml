@@ -46,6 +46,8 @@ vars:
   # invented.jsonl. `corpora` has any number of paths, with spaces between them. `vectors`, `encoder` and `sentences`
   # read them after `train`, and `doubts` and `notices` learn from them alone.
   label_folder: "labels"
+  # For `doubts`: true and false sentences about the topics of `corpora`, in the form that labels/README.md gives.
+  claims: "assets/none.jsonl"
   corpora: ""
   # 0 gives each classifier the steps that the shipped one had.
   facts_steps: 0
@@ -388,11 +390,11 @@ commands:
     no_skip: true
 
   - name: fit-check
-    help: "Fit the networks with which `cite` doubts a word, on the references of `corpora` and false copies of them."
+    help: "Fit the network with which `cite` doubts a word, on true and false sentences about the topics of `corpora`."
     script:
       - >-
         python -m spacy_amrsum.training.launch spacy_amrsum.training fit-check '${vars.work}/classifiers'
-        ${vars.corpora} --steps ${vars.check_steps}
+        '${vars.claims}' ${vars.corpora} --steps ${vars.check_steps}
     outputs: ["${vars.work}/classifiers"]
     no_skip: true
 

@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.checking.alignment import Alignment
-from spacy_amrsum.checking.features import suspects, term_features
-from spacy_amrsum.checking.index import SourceIndex
+from spacy_amrsum.checking.features import term_features
+from spacy_amrsum.checking.index import ROUNDED, SourceIndex
 from spacy_amrsum.checking.stance import is_negation
-from spacy_amrsum.classifier import shipped
+from spacy_amrsum.classifier import Table, shipped
+from spacy_amrsum.salience.phrases import Ints
 
-THRESHOLDS = {"misplaced": 0.25, "swapped": 0.8, "added": 0.9, "negation": 0.9, "hedge": 0.7}
-"""Each network's chance from which a term is doubted. Set on half of the topics of `tac2010-claims`."""
+THRESHOLD = 0.5
+"""The network's chance from which a term is doubted. Set on half of the topics of `tac2010-claims`."""
 _GAP = re.compile(r"\.\.\.|…|\[.*?\]")
 """Where a quotation leaves words out, or puts its own in."""
 
@@ -26,14 +27,23 @@ def doubted_words(aligned: Alignment) -> set[int]:
         return found
     is_doubted = are_lacking(aligned)
     if aligned.places:
-        for fault, table in term_features(aligned, THRESHOLDS).items():
-            is_doubted |= suspects(terms, fault) & (shipped(f"doubt_{fault}")(table)[:, 0] >= THRESHOLDS[fault])
+        table = term_features(aligned)
+        is_doubted |= (shipped("doubts")(table)[:, 0] >= THRESHOLD) | _are_swapped(table, terms.units)
     for number in np.flatnonzero(np.isin(terms.units, terms.units[is_doubted])).tolist():
         term, head = terms.all[number], terms.heads[number]
         found.update(
             range(term.start, term.end), (word for word in sentence.below[head] if is_negation(sentence, word))
         )
     return found
+
+
+def _are_swapped(table: Table, units: Ints) -> NDArray[np.bool_]:
+    """Two parties that a source gives other roles under the same verb, by both its syntax and its graph. Writers seldom
+    swap them so plainly, and the network has seen too few such sentences to be sure of one.
+    """
+    columns = [table.names.index(f"{group} role: changed") for group in ("syntax", "graph")]
+    is_changed: NDArray[np.bool_] = table.values[:, columns].min(1) >= ROUNDED
+    return is_changed & (len(set(units[is_changed].tolist())) > 1)
 
 
 def are_lacking(aligned: Alignment) -> NDArray[np.bool_]:

@@ -1,42 +1,30 @@
-"""What the networks that doubt a term are told about it.
-
-Each network looks for one kind of fault, and gets only the features that bear on it: with all of them, it learns the
-accidents of its made-up training sentences.
-"""
-
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+"""What the network that doubts a term is told about it. Each group of features looks for one sign of a fault."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from spacy_amrsum.checking.alignment import Alignment
 from spacy_amrsum.checking.index import ROUNDED
-from spacy_amrsum.checking.terms import KINDS, NAMES, ROLES, Terms
+from spacy_amrsum.checking.stance import STANCES
+from spacy_amrsum.checking.terms import KINDS, NAMES, ROLES
 from spacy_amrsum.classifier import Table
 from spacy_amrsum.salience.phrases import Floats
 
 Columns = dict[str, Floats]
 _ROLE_GROUPS = {"syntax": ROLES[:4], "graph": ROLES[4:7], "other": ROLES[7:]}
+_PRODUCT_SCALE = 3
+"""Brings the product of two unit vectors nearer to the size of the other features."""
 _LIKE = 0.6
 """The likeness from which a word is taken for a rewording, and not for a chance resemblance. By judgment."""
 
 
-def term_features(aligned: Alignment, faults: Iterable[str]) -> dict[str, Table]:
-    """For each of these `FAULTS`, a row for each term."""
-    columns_of = cache(lambda group: group(aligned))
-    groups = {fault: (_of_the_term, _of_its_places, _of_its_meaning, *FAULTS[fault]) for fault in faults}
-    return {
-        fault: Table.of_columns({name: column for group in own for name, column in columns_of(group).items()})
-        for fault, own in groups.items()
-    }
-
-
-def suspects(terms: Terms, fault: str) -> NDArray[np.bool_]:
-    """The terms that can have a fault."""
-    if fault == "misplaced":
-        return ~terms.is_word
-    return terms.kinds != KINDS.index("verb") if fault == "swapped" else np.ones(len(terms), dtype=bool)
+def term_features(aligned: Alignment) -> Table:
+    """A row for each term. The vectors are its own, and what it shares with the words that it likely stands for."""
+    groups = [_of_the_term, _of_its_places, _of_its_meaning, _of_its_pairs, _of_its_anchors, _of_its_neighbours]
+    groups += [_of_its_rivals, _of_its_roles, _of_its_swaps, _of_its_phrase]
+    columns = {name: column for group in groups for name, column in group(aligned).items()}
+    columns |= {f"{kind}: {name}": own for kind in STANCES for name, own in _of_its_stance(aligned, kind).items()}
+    ours, theirs = aligned.terms.vectors, aligned.slots @ np.vstack([own.vectors for own in aligned.sources])
+    return Table.of_columns(columns, np.hstack([ours, _PRODUCT_SCALE * ours * theirs]).astype(np.float32))
 
 
 def _of_the_term(aligned: Alignment) -> Columns:
@@ -220,14 +208,3 @@ def _of_its_stance(aligned: Alignment, kind: str) -> Columns:
             f"{name}: lead nearby": 2 * (terms.closeness**2 * lead).max(1),
         }
     return columns
-
-
-_WORDING = (_of_its_pairs, _of_its_anchors, _of_its_neighbours)
-FAULTS: dict[str, tuple[Callable[[Alignment], Columns], ...]] = {
-    "misplaced": (*_WORDING, _of_its_rivals, _of_its_roles, _of_its_swaps),
-    "swapped": (_of_its_roles, _of_its_swaps),
-    "added": (*_WORDING, _of_its_phrase),
-    "negation": (partial(_of_its_stance, kind="negation"),),
-    "hedge": (partial(_of_its_stance, kind="hedge"),),
-}
-"""Each network's own features. A name or a value is misplaced if it belongs to something else."""

@@ -36,8 +36,6 @@ class Change(NamedTuple):
 class Falsified(NamedTuple):
     kind: str
     text: str
-    changed: Sequence[tuple[int, int]]
-    """The offsets of the new words."""
 
 
 Options = Iterator[list[Change]]
@@ -79,7 +77,7 @@ class Falsifier:
         """One of each kind that the sentence allows."""
         for kind, options_of in self.kinds.items():
             if options := list(options_of(sentence)):
-                yield Falsified(kind, *_changed(sentence, self.random.choice(options)))
+                yield Falsified(kind, _changed(sentence, self.random.choice(options)))
 
     def _other(self, kind: str, from_the_topic: float = _FROM_THE_TOPIC) -> str:
         stock = self.topic if self.random.random() < from_the_topic else self.elsewhere
@@ -216,11 +214,10 @@ def _inflected(verb: str, tag: str) -> str:
     return (verb.removesuffix("e") if ending in ("ed", "ing") else verb) + ending
 
 
-def _changed(sentence: Parsed, changes: Sequence[Change]) -> tuple[str, list[tuple[int, int]]]:
-    text, changed, at = "", [], 0
+def _changed(sentence: Parsed, changes: Sequence[Change]) -> str:
+    text, at = "", 0
     for start, end, new in changes:
         text = f"{text}{_text(sentence, at, start)}".rstrip() + " " * bool(start)
-        changed.append((len(text), len(text) + len(new)))
         is_glued = end < sentence.size and sentence.lowers[end] in (",", ".", ";", "'s", "-")
         text, at = text + new + " " * (bool(new) and not is_glued), end
-    return text + _text(sentence, at, sentence.size), changed
+    return text + _text(sentence, at, sentence.size)

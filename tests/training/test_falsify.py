@@ -20,11 +20,3 @@ def test_each_kind_makes_one_small_change(parsed, text, kind, expected):
     stock = Stock([parsed("Lena Oduya spoke.")[0]])
     made = {own.kind: own for own in Falsifier(stock, stock, Random(0))(parsed(text)[0])}
     assert made[kind].text == expected
-
-
-def test_the_offsets_are_those_of_the_new_words(parsed):
-    made = {
-        own.kind: own for own in Falsifier(Stock([]), Stock([]), Random(0))(parsed("It broke in 1931, he said.")[0])
-    }
-    ((start, end),) = made["time"].changed
-    assert made["time"].text == f"It broke in {made['time'].text[start:end]}, he said." != "It broke in 1931, he said."
