@@ -1,6 +1,6 @@
 """How many true sentences `cite` leaves alone, and how many false ones it flags.
 
-python benchmarks/claims.py TOPICS.jsonl CLAIMS.jsonl [--half development|held-out] [--show] [--entailment MODEL]
+python benchmarks/claims.py TOPICS.jsonl CLAIMS.jsonl [--half development|held-out] [--show]
 
 CLAIMS has a line for each sentence: its topic's `id`, its `text`, whether it is `supported`, and if not, the `kind` of
 its fault. Of the topics in the order of their ids, the first, third and so on are the development half, on which the
@@ -23,7 +23,7 @@ class Half(StrEnum):
     HELD_OUT = "held-out"
 
 
-def main(topics: Path, claims: Path, half: Half = Half.HELD_OUT, show: bool = False, entailment: str | None = None):
+def main(topics: Path, claims: Path, half: Half = Half.HELD_OUT, show: bool = False):
     texts = defaultdict(list)
     for claim in map(json.loads, claims.read_text("utf-8").splitlines()):
         texts[claim["id"]].append(claim)
@@ -31,9 +31,7 @@ def main(topics: Path, claims: Path, half: Half = Half.HELD_OUT, show: bool = Fa
     for topic in (topic for topic in read_topics(topics) if topic.id in wanted):
         # Each sentence is checked on its own, so one call serves all of a topic's.
         sentences = iter(
-            cite(
-                "\n\n".join(claim["text"] for claim in texts[topic.id]), topic.fields["sources"], entailment=entailment
-            ).sentences
+            cite("\n\n".join(claim["text"] for claim in texts[topic.id]), topic.fields["sources"]).sentences
         )
         for claim in texts[topic.id]:
             own = [next(sentences)]

@@ -35,12 +35,11 @@ def summarize(
     return summary
 
 
-def cite(text: str, sources: Iterable[SourceLike] | SourceLike, *, entailment: str | None = None) -> Summary:
+def cite(text: str, sources: Iterable[SourceLike] | SourceLike) -> Summary:
     """An English text that anyone wrote, with each sentence's evidence and the words that the sources do not bear out.
 
-    It finds faults, and proves nothing: a sentence with nothing in `unsupported` may still be false. `entailment`
-    names a model that also looks for contradictions, and needs the `transformers` extra.
+    It finds faults, and proves nothing: a sentence with nothing in `unsupported` may still be false.
     """
     from spacy_amrsum.pipeline.checker import cited_summary
 
-    return cited_summary(pipeline_for(Recipe("en", "auto")), text, unframed(sources), entailment)
+    return cited_summary(pipeline_for(Recipe("en", "auto")), text, unframed(sources))

@@ -10,7 +10,6 @@ from spacy.language import Language
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.checking.alignment import Alignment
 from spacy_amrsum.checking.doubts import doubted_words, phrases_of
-from spacy_amrsum.checking.entailment import Entailment
 from spacy_amrsum.checking.evidence import find_evidence
 from spacy_amrsum.checking.reading import ParseWords, SourceReader
 from spacy_amrsum.checking.terms import Terms
@@ -37,16 +36,11 @@ class Checked(NamedTuple):
 
 class Checker:
     def __init__(
-        self,
-        nlp: Language,
-        stories: Stories,
-        parse: ParseWords,
-        parsed: Mapping[int, Parsed] | None = None,
-        entailment: Entailment | None = None,
+        self, nlp: Language, stories: Stories, parse: ParseWords, parsed: Mapping[int, Parsed] | None = None
     ) -> None:
         """`nlp` only tokenizes. `parsed` has the topic's sentences that need no parsing again."""
         self.nlp, self.stories, self.topic, self._parse = nlp, stories, stories.topic, parse
-        self.reader, self._entailment = SourceReader(self.topic, parse, parsed), entailment
+        self.reader = SourceReader(self.topic, parse, parsed)
 
     def __call__(self, text: str) -> list[Checked]:
         return [self.check(text, words) for words in self.sentences(text)]
@@ -72,10 +66,6 @@ class Checker:
         aligned = Alignment(Terms(sentence), self.reader)
         evidence = find_evidence(aligned)
         doubted = doubted_words(aligned).union(evidence.baseless)
-        if self._entailment and evidence.cited and not doubted:
-            cited = " ".join(self.topic.sentences[index].words.text for index in evidence.cited)
-            # The model does not say which words are wrong.
-            doubted = set(range(sentence.size) if self._entailment.contradicts(cited, prose.text) else ())
         phrases = phrases_of(sentence, doubted, aligned.terms.heads)
         unsupported = [as_written(prose[phrase.start : phrase.stop]) for phrase in phrases]
         support: dict[int, int] = {}

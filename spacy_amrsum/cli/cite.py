@@ -18,9 +18,6 @@ def cite(
         Format, typer.Option("--format", help="html writes a report that holds the sources' whole text.")
     ] = Format.TEXT,
     output: Output = None,
-    entailment: Annotated[
-        str | None, typer.Option(metavar="MODEL", help="An entailment model that also looks for contradictions.")
-    ] = None,
     keep_fields: KeepFields = None,
     text_field: TextField = None,
     encoding: Encoding = None,
@@ -42,7 +39,7 @@ def cite(
     files = [file for file in files_under(paths) if file.resolve() != summary.resolve()]
     with open_output(output, [summary, *files]) as out:
         text, sources = read_text(summary, encoding), read_sources(files, text_field, encoding=encoding)
-        cited = api.cite(text, sources.records, entailment=entailment)
+        cited = api.cite(text, sources.records)
         if form == Format.JSON:
             out.write(to_line({"id": summary.stem, **cited.to_dict(keep_fields or ())}))
         elif form == Format.HTML:

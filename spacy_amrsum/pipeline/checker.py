@@ -7,7 +7,6 @@ import spacy
 from spacy.language import Language
 
 from spacy_amrsum.checking.check import Checker
-from spacy_amrsum.checking.entailment import load_entailment
 from spacy_amrsum.checking.reading import ParseWords
 from spacy_amrsum.errors import AmrsumError
 from spacy_amrsum.pipeline.reader import load_parser
@@ -32,19 +31,16 @@ def _english() -> Language:
     return spacy.blank("en")
 
 
-def checker_of(state: State, entailment: str | None = None) -> Checker:
-    parsed, model = state.parsed([*state.pool, *state.context]), load_entailment(entailment) if entailment else None
-    return Checker(_english(), state.survey.stories, _shipped_parser(), parsed, model)
+def checker_of(state: State) -> Checker:
+    return Checker(_english(), state.survey.stories, _shipped_parser(), state.parsed([*state.pool, *state.context]))
 
 
-def cited_summary(
-    nlp: Language, text: str, sources: Iterable[SourceLike] | SourceLike, entailment: str | None
-) -> Summary:
+def cited_summary(nlp: Language, text: str, sources: Iterable[SourceLike] | SourceLike) -> Summary:
     """`nlp` has an `amr_summarizer`, whose clusterer rates the sources' sentences."""
     _check_text(text)
     state = State.load(join_sources(nlp, sources))
     nlp.get_pipe("amr_summarizer").stages["clusterer"].run([state])  # type: ignore[attr-defined]
-    written = with_equal_scores([as_written(state.topic, own) for own in checker_of(state, entailment)(text)])
+    written = with_equal_scores([as_written(state.topic, own) for own in checker_of(state)(text)])
     rows = [summary_row(own) for own in written]
     state.summary = StoredSummary("cite", rows, _notes(state, rows))
     return summary_of(state)

@@ -151,13 +151,12 @@ def chat_writer(
     concurrency: int = 4,
     extract_ratio: float | int = 7,
     options: dict[str, Any] | None = None,
-    entailment: str | None = None,
 ) -> Any:
     from spacy_amrsum.pipeline.writer import ChatWriter
     from spacy_amrsum.writing.chat.client import ChatClient
 
     _at_least_one(concurrency=concurrency, extract_ratio=extract_ratio)
-    return ChatWriter(ChatClient(model, url, timeout, retries, concurrency, options or {}), extract_ratio, entailment)
+    return ChatWriter(ChatClient(model, url, timeout, retries, concurrency, options or {}), extract_ratio)
 
 
 def _encoder(kind: str, *arguments: Any) -> Any:

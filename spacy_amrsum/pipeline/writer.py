@@ -16,9 +16,9 @@ _MOST_DISAGREEMENTS = 6
 
 
 class ChatWriter:
-    def __init__(self, client: ChatClient, extract_ratio: float, entailment: str | None) -> None:
+    def __init__(self, client: ChatClient, extract_ratio: float) -> None:
         """`extract_ratio` is how many words of the sources are sent for each word of the budget."""
-        self.client, self.extract_ratio, self.entailment = client, extract_ratio, entailment
+        self.client, self.extract_ratio = client, extract_ratio
 
     def __call__(self, state: State) -> Realized:
         return self.many([state])[0]
@@ -29,8 +29,7 @@ class ChatWriter:
         extracts = {state: extract for state in states if (extract := self._extract(state))}
         replies = self.client([_prompt(state, extract, ours[state]) for state, extract in extracts.items()])
         drafts = {
-            state: Draft(reply, checker_of(state, self.entailment), state.budget)
-            for state, reply in zip(extracts, replies, strict=True)
+            state: Draft(reply, checker_of(state), state.budget) for state, reply in zip(extracts, replies, strict=True)
         }
         repairs = {
             (draft, place): prompt
