@@ -126,7 +126,11 @@ class _Figures:
         chances = defaultdict(list)
         for link in self._links(np.array(pairs, dtype=np.int64).reshape(-1, 2).T):
             chances[link.other if link.one in ends else link.one].append(link.same_measure)
-        fits = {number: fmean(own) for number, own in chances.items()}
+        fits = {
+            number: fmean(own)
+            for number, own in chances.items()
+            if all(self._descriptions[number].is_of_a_kind(self._descriptions[end]) for end in ends)
+        }
         return {number: fit for number, fit in fits.items() if fit >= _LIKELY} | dict.fromkeys(ends, 1.0)
 
     def _difference(self, members: Collection[int], links: Sequence[Link]) -> Difference:

@@ -42,9 +42,10 @@ class Description(NamedTuple):
     """The sentence's other values, unless it says that the figure has moved, as in "rose from 60 to 80"."""
 
     def may_rival(self, other: "Description") -> bool:
+        return self.is_of_a_kind(other) and self.names <= other.passage and other.names <= self.passage
+
+    def is_of_a_kind(self, other: "Description") -> bool:
         if self.is_forecast != other.is_forecast or self.value in other.beside or other.value in self.beside:
-            return False
-        if not (self.names <= other.passage and other.names <= self.passage):
             return False
         if self.is_part_of_a_sum or other.is_part_of_a_sum:
             return self.harm == other.harm and self.counted == other.counted and not (self.is_rest or other.is_rest)
