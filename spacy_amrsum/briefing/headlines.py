@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from spacy_amrsum.briefing.feed import Feed
+from spacy_amrsum.facts.quantities import quantities_in
 from spacy_amrsum.pipeline.build import Recipe, pipeline_for
 from spacy_amrsum.salience.encoder import encode
 from spacy_amrsum.salience.tfidf import tf_idf
@@ -31,9 +32,23 @@ def central_title(feed: Feed, places: Sequence[int], summary: Summary) -> str | 
 
 
 def _is_outdated(title: str, summary: Summary) -> bool:
-    updates = (own for own in summary.disagreements if own.latest is not None)
-    earlier = (value.value for own in updates for value in own.values if value.value != own.latest)
-    return any(re.search(rf"\b{re.escape(value)}\b", title, re.IGNORECASE) for value in earlier)
+    """By the figure alone, since a title says "Three dead" for "at least three"."""
+    updates = [own for own in summary.disagreements if own.latest is not None]
+    earlier, latest = (
+        {
+            figure
+            for own in updates
+            for value in own.values
+            if (value.value == own.latest) == is_latest
+            for figure in _figures(value.value)
+        }
+        for is_latest in (False, True)
+    )
+    return not (earlier - latest).isdisjoint(_figures(title))
+
+
+def _figures(text: str) -> set[float]:
+    return {own.value for own in quantities_in(0, re.findall(r"\d[\d,.]*\d|\w+|-", text.lower()))}
 
 
 def main_fact(summary: Summary, lang: str) -> str | None:

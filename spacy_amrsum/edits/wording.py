@@ -74,12 +74,14 @@ class Wording:
         for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
             _append(written, own[at : edit.start])
             at = max(at, edit.end)
+            # A date or a name that was put in ends a phrase as the word that it stands for did.
+            left = written[-1] if written and written[-1].sentence == index else own[edit.start - 1]
             if not isinstance(edit, Drop):
                 for part in edit.text:
                     _append(written, [added(part)] if isinstance(part, str) else self._excerpt(part))
                 if at == 0:  # the sentence's first word no longer opens it
                     own = [self._uncapitalized(own[0]), *own[1:]]
-            elif edit.is_aside and written and self._needs_comma(index, gone, written[-1], at):
+            elif edit.is_aside and written and self._needs_comma(index, gone, left, at):
                 is_paired = any(piece.text == "," for piece in written)
                 # A lone comma never parts a subject from its "would".
                 _append(written, [added(",")] * (is_paired or self.parsed[index].tags[at : at + 1] != ["MD"]))
@@ -114,7 +116,7 @@ class Wording:
         for head, phrase, before, after in self._phrases_set_off(index):
             if head not in dropped:
                 kept = [word for word in phrase if word not in dropped]
-                is_last = left.word == kept[-1] or (left.word == phrase.stop and not left.text[0].isalnum())
+                is_last = kept[-1] <= left.word < phrase.stop + (not left.text[0].isalnum())
                 ends_here = left.sentence == index and is_last and phrase.stop <= right
                 if (after and ends_here) or (before and kept[0] == right):
                     return True

@@ -73,9 +73,7 @@ class SentenceClusterer(TrainableStage):
         budget = budget or state.requested_budget or self.budget
         query = next((text for text in (query, state.query, self.query) if text is not None), "").strip()
         words, survey = budget.words(topic.word_count if budget.ratio else 0), state.survey
-        logits, factors, is_wanted, notes = wanted_sentences(
-            phrases, self.salience.logits(phrases), query, survey.seen, words
-        )
+        logits, factors, is_wanted, notes = wanted_sentences(survey, self.salience.logits(phrases), query, words)
         wanted = None if is_wanted.all() else np.flatnonzero(is_wanted).tolist()
         # The ranker chooses before this result is recorded.
         survey.wanted = None if wanted is None else frozenset(wanted)

@@ -47,7 +47,7 @@ def notes_of(stored: State) -> list[str]:
 
 
 def _differences(state: State, wanted: Collection[int] | None = None) -> list[Difference]:
-    if not state.summary or state.summary.method != "amr":
+    if not state.summary or state.summary.method != "amr" or not state.pool:
         return []
     parsed: dict[int, Parsed] = {}
 

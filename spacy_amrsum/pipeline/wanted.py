@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_amrsum.facts.seen import NEW, Seen
+from spacy_amrsum.facts.survey import Survey
 from spacy_amrsum.salience import model as salience
 from spacy_amrsum.salience import search
 from spacy_amrsum.salience.phrases import Floats, Phrases
@@ -27,8 +28,9 @@ class Wanted(NamedTuple):
     """Why none is."""
 
 
-def wanted_sentences(phrases: Phrases, logits: Floats, query: str, seen: Seen | None, words: int) -> Wanted:
+def wanted_sentences(survey: Survey, logits: Floats, query: str, words: int) -> Wanted:
     """`words` is the budget."""
+    phrases, seen = survey.phrases, survey.seen
     factors: Floats = np.ones(len(phrases))
     is_wanted = np.ones(len(phrases.lengths), dtype=bool)
     if query and len(phrases):
@@ -36,6 +38,8 @@ def wanted_sentences(phrases: Phrases, logits: Floats, query: str, seen: Seen | 
         is_wanted = relevance > 0
         if not is_wanted.any():
             return Wanted(logits, factors, is_wanted, [f"nothing in the sources answers the query {query!r}"])
+        # An outdated figure cannot be given, so the sentence with the latest answers too, however it is worded.
+        is_wanted[survey.figures.latest(np.flatnonzero(is_wanted).tolist())] = True
         factors = search.query_factors(phrases, query, relevance)
     if seen and len(phrases):
         logits = logits + np.log(_SEEN_ODDS) * seen.has(phrases.keys)

@@ -19,7 +19,7 @@ def test_the_most_central_title(flood):
 
 def test_a_title_with_an_outdated_figure_or_in_capitals_comes_last(flood):
     titles = ["Four dead as Arle River floods Dunmere", "Town under water"]
-    values = [CitedValue(value, Citation(0, 0, 0, 0, "", [])) for value in ("four", "11")]
+    values = [CitedValue(value, Citation(0, 0, 0, 0, "", [])) for value in ("at least four", "11")]
     assert headline(flood, titles) == titles[0]
     assert headline(flood, titles, [Disagreement("people killed", "update", values, "11")]) == titles[1]
     assert headline(flood, [titles[0].upper(), titles[1]]) == titles[1]

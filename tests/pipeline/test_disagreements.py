@@ -46,6 +46,19 @@ def test_a_toll_that_rose_is_an_update():
         assert (value.citation.source, source["text"][start:end]) == (source["id"], value.value)
 
 
+def test_the_latest_deaths_are_no_toll():
+    later = "The death toll from the Orvale hotel fire rose to six on Thursday after two people died in hospital."
+    (found,) = summarize(reports(RISING[0]["text"], later, dates=(DAY, NEXT_DAY))).disagreements
+    assert values(found) == ["four", "six"]
+
+
+def test_a_query_is_answered_with_the_latest_figure_and_its_own_disagreements():
+    last = "Rescuers ended their search of the Orvale hotel on Saturday, and 34 people are now known to have died."
+    sources = reports(*(own["text"] for own in RISING), last, dates=(DAY, NEXT_DAY, "2026-03-07"))
+    assert "34" in summarize(sources, query="death toll").text
+    assert summarize(sources, query="Who won the football cup?").disagreements == []
+
+
 def test_a_figure_that_comes_back_is_a_dispute():
     texts = [f"The fire at a hotel in Orvale {own}." for own in ("killed 55", "has killed 62", "killed 55 people")]
     (found,) = summarize(reports(*texts, dates=(DAY, NEXT_DAY, "2026-03-07"))).disagreements

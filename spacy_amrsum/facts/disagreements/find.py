@@ -68,7 +68,19 @@ class _Figures:
                 numbers = set(
                     {(self._source(n), self._figure(n)): n for n in sorted(fits, key=fits.__getitem__)}.values()
                 )
-                yield self._difference(numbers, [link for link in chain if {link.one, link.other} <= numbers])
+                if not self._is_overtaken(numbers):
+                    yield self._difference(numbers, [link for link in chain if {link.one, link.other} <= numbers])
+
+    def _is_overtaken(self, numbers: Collection[int]) -> bool:
+        """Whether a later count of the same harm may replace them all. To call one of them the latest would mislead."""
+        last = max(numbers, key=self._time)
+        later = [
+            n
+            for n in self.figures.replacements(last)
+            if not any(self.amounts[n].is_near(self.amounts[own]) for own in numbers)
+        ]
+        parsed, own = self.parse({self.amounts[number].quantity.sentence for number in later}), self._descriptions[last]
+        return bool(own.harm) and any(own.is_of_a_kind(self._describe(number, parsed)) for number in later)
 
     def _is_sure(self, link: Link) -> bool:
         return link.real >= _SURE or self._descriptions[link.one].is_word_for_word(self._descriptions[link.other])

@@ -36,6 +36,8 @@ class Description(NamedTuple):
     is_forecast: bool
     is_part_of_a_sum: bool
     """Its harm befell others too: the guards."""
+    is_increase: bool
+    """As in "the toll rose to six after two died"."""
     is_rest: bool
     """As in "the other 1,300"."""
     beside: frozenset[float]
@@ -46,6 +48,8 @@ class Description(NamedTuple):
 
     def is_of_a_kind(self, other: "Description") -> bool:
         if self.is_forecast != other.is_forecast or self.value in other.beside or other.value in self.beside:
+            return False
+        if self.is_increase or other.is_increase:
             return False
         if self.is_part_of_a_sum or other.is_part_of_a_sum:
             return self.harm == other.harm and self.counted == other.counted and not (self.is_rest or other.is_rest)
@@ -84,6 +88,11 @@ def described(topic: Topic, sentence: Parsed, own: Quantity, every: Sequence[Qua
         frozenset(text for index in passage for text in topic.sentences[index].words.texts),
         any(sentence.tags[word] == "MD" for word in sentence.children(clause.verb, "aux")),
         bool(harm) and any(sentence.tags[word][:2] in ("NN", "CD") for word in joined - of_other_harms),
+        any(
+            other.value > own.value and is_revised(sentence.texts, other) and harm_of(sentence, other) == harm != ""
+            for other in others
+        )
+        and sentence.lowers[own.start - 1] != "from",
         not _REST.isdisjoint(sentence.lowers[max(own.start - 1, 0) : own.end + 1]),
         frozenset(() if is_revised(sentence.texts, own) else (other.value for other in others)),
     )
