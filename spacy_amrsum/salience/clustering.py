@@ -28,6 +28,8 @@ _MOST_CLUSTERED = 600
 _LEAST_AFFINITY = 1e-4
 """Added to every pair's, so that a sentence that shares no word is still linked to the rest."""
 _LEAST_EIGENVALUE = 1e-6
+_MOST_ROUNDS = 100
+"""Of k-means, which settles in a few."""
 _CENTRALITY_DECIMALS, _COSINE_DECIMALS = 6, 9
 """Rounding keeps floating-point noise from breaking ties."""
 _CHOOSING_ROUNDS = 16
@@ -83,19 +85,24 @@ def spectral_clusters(affinity: Floats, count: int, seed: int = 0) -> Clusters:
 
 
 def _k_means(points: Floats, random: np.random.Generator) -> Ints:
-    """Each unit vector's cluster. There are at most as many clusters as dimensions."""
-    if points.shape[1] == 1:  # scipy would take a start of one number for a count of clusters
-        return np.zeros(len(points), dtype=np.int64)
-    # This import is slow, and a topic of a few sentences never needs it.
-    from scipy.cluster.vq import kmeans, vq
+    """Each unit vector's cluster. There are at most as many clusters as dimensions.
 
-    # Ng, Jordan and Weiss's start, which scipy lacks: any point, then each time the one furthest from those taken.
-    centres = [points[random.integers(len(points))]]
-    nearest = points @ centres[0]
-    while len(centres) < points.shape[1]:
-        centres.append(points[nearest.round(_COSINE_DECIMALS).argmin()])
-        nearest = np.maximum(nearest, points @ centres[-1])
-    labels: Ints = vq(points, kmeans(points, np.array(centres))[0])[0]
+    Importing scipy's k-means takes longer than summarizing a topic does, and it lacks this start.
+    """
+    # Ng, Jordan and Weiss's start: any point, then each time the one furthest from those taken.
+    taken = [points[random.integers(len(points))]]
+    nearest = points @ taken[0]
+    while len(taken) < points.shape[1]:
+        taken.append(points[nearest.round(_COSINE_DECIMALS).argmin()])
+        nearest = np.maximum(nearest, points @ taken[-1])
+    centres, labels = np.array(taken), np.zeros(0, dtype=np.int64)
+    for _ in range(_MOST_ROUNDS):
+        # A point's own length is the same for every centre, so it is left out of the squared distances.
+        before, labels = labels, ((centres**2).sum(1) - 2 * points @ centres.T).argmin(1)
+        if np.array_equal(labels, before):
+            break
+        members = labels == np.unique(labels)[:, None]
+        centres = members @ points / members.sum(1, keepdims=True)
     return labels
 
 

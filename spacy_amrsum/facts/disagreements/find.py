@@ -7,7 +7,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.classifier import shipped
@@ -118,12 +117,15 @@ class _Figures:
 
     def _chains(self, links: Sequence[Link]) -> list[list[Link]]:
         """Links that lead to each other, through an amount or the same figure elsewhere. The surest is first."""
-        figures = DisjointSet(self._figure(number) for link in links for number in link[:2])
+        # scipy has disjoint sets, but importing them takes a twelfth of a short command's time.
+        chain_of: dict[tuple[str, float], frozenset[tuple[str, float]]] = {}
         for link in links:
-            figures.merge(*(self._figure(number) for number in link[:2]))
+            ends = [self._figure(number) for number in link[:2]]
+            joined = frozenset(ends).union(*(chain_of.get(end, ()) for end in ends))
+            chain_of |= dict.fromkeys(joined, joined)
         found = defaultdict(list)
         for link in sorted(links, key=lambda link: -link.real):
-            found[figures[self._figure(link.one)]].append(link)
+            found[chain_of[self._figure(link.one)]].append(link)
         return list(found.values())
 
     def _figure(self, number: int) -> tuple[str, float]:
