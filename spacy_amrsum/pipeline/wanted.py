@@ -38,8 +38,8 @@ def wanted_sentences(survey: Survey, logits: Floats, query: str, words: int) -> 
         is_wanted = relevance > 0
         if not is_wanted.any():
             return Wanted(logits, factors, is_wanted, [f"nothing in the sources answers the query {query!r}"])
-        # An outdated figure cannot be given, so the sentence with the latest answers too, however it is worded.
-        is_wanted[survey.figures.latest(np.flatnonzero(is_wanted).tolist())] = True
+        # If the best answer has an outdated figure, the sentence with the latest answers too, however it is worded.
+        is_wanted[survey.figures.latest([int(relevance.argmax())])] = True
         factors = search.query_factors(phrases, query, relevance)
     if seen and len(phrases):
         logits = logits + np.log(_SEEN_ODDS) * seen.has(phrases.keys)
