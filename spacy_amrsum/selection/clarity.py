@@ -5,6 +5,7 @@ and that it tells the main event. It also rates the sentence's worth. It knows E
 their marks and their place.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -18,11 +19,16 @@ from spacy_amrsum.facts.facts import Facts
 from spacy_amrsum.facts.stories import Stories
 from spacy_amrsum.selection.clarity_features import DANGLING, ClarityFeatures
 from spacy_amrsum.text.marks import UNCLEAR, UNSAFE, unclarity_of_marks
+from spacy_amrsum.text.topic import Topic
 
 _MOST_UNCLARITY = 0.7
 """Up to this, a sentence only loses that share of its weight."""
 _LIKELY = 0.5
 _PLACES_IN_A_PHOTO = frozenset(["left", "right", "center", "centre", "pictured"])
+_REBUTTAL = re.compile(
+    r"(?:(?:But|However,) th|Th)(?:at|is|ese|ose)(?: \w+)?(?:['’]s| is| was| are| were| proved| turned out to be)"
+    r"(?: \w+ly)?(?:(?: not|n['’]t) (?:true|correct|the case)| untrue| false| incorrect| wrong)\b"
+)
 
 
 class Reading(NamedTuple):
@@ -59,7 +65,9 @@ class Clarity:
         # In a kind of text that the network does not know, every sentence can look unclear. The clearer half will do.
         most = max(_MOST_UNCLARITY, float(np.median(1 - chances[:, 0])))
         for index, is_dangling, (clear, alone, opening, worth) in zip(english, dangles, chances.tolist(), strict=True):
-            unclarity = UNSAFE if index in parsed and is_caption(parsed[index]) else 1 - clear
+            unclarity = (
+                UNSAFE if is_taken_back(topic, index) or (index in parsed and is_caption(parsed[index])) else 1 - clear
+            )
             unclarity = max(found[index].unclarity, unclarity, UNCLEAR * (unclarity > most + 1e-6 or is_dangling))
             sentence = topic.sentences[index]
             is_nameless = not any(text[0].isupper() for text in sentence.words.texts[1:])
@@ -69,6 +77,12 @@ class Clarity:
                 Reading(unclarity) if self.features.is_personal else Reading(unclarity, leans, opening, worth)
             )
         return found
+
+
+def is_taken_back(topic: Topic, index: int) -> bool:
+    """Whether its source goes straight on to say that it is false. Alone, it would pass for the source's view."""
+    following = topic.sentences[index + 1 : index + 2]
+    return any(own.position and _REBUTTAL.match(own.words.text) for own in following)
 
 
 def is_caption(sentence: Parsed) -> bool:

@@ -34,3 +34,13 @@ def test_no_dangling_opening_or_debris(topics, words):
         for sentence in summary.sentences:
             assert sentence.text.split()[0].rstrip(",") not in {"He", "She", "Her", "It", "But", "Meanwhile"}
             assert not any(mark in sentence.text for mark in ("_", "``", " ,", "Harbor Wire", "Subscribe", "Photo"))
+
+
+@pytest.mark.parametrize("method", ["amr", "extractive"])
+@pytest.mark.parametrize(
+    ("reply", "is_kept"),
+    [("That is untrue, records show.", False), ("But that claim isn't true.", False), ("That is illegal.", True)],
+)
+def test_a_claim_that_its_source_takes_back_is_left_out(reply, is_kept, method):
+    text = f"A school bus overturned near Tarn. A witness said the bus driver was using her phone. {reply}"
+    assert ("phone" in summarize([text], method=method).text) == is_kept

@@ -34,8 +34,10 @@ Write a summary of {{length}}.
 {{focus}}
 {_FAITHFUL}
 - Where a figure has changed, give the latest. Any "disagreements" list such figures, and rival accounts.
-- Pack in as many of the important facts as fit, each once, and the least important last.
-- Write whole, clear sentences. Say who a person is at first mention, and do not open a sentence with a pronoun.
+- Tell the facts that matter most to the story, each once. Leave out minor details, and anything on another subject.
+- Write for a busy reader, in fluent prose and not as a list. Join related facts in one sentence, keep them in an \
+order that is easy to follow, and end on where things stand.
+- Say who a person is at first mention, and do not open a sentence with a pronoun.
 
 Reply with the summary alone, as one paragraph of plain text, with no title, list or citations."""
 _GENERAL = "- Open with the main event: what happened, to whom, where and when. Then its causes, effects and responses."
