@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from spacy_amrsum import summarize
@@ -31,8 +33,11 @@ def test_no_dangling_opening_or_debris(topics, words):
     for topic in topics:
         summary = summarize(topic["sources"], words)
         assert not summary.text.startswith(("The company", "The report", "The levee", "The objects"))
-        for sentence in summary.sentences:
-            assert sentence.text.split()[0].rstrip(",") not in {"He", "She", "Her", "It", "But", "Meanwhile"}
+        for before, sentence in pairwise([None, *summary.sentences]):
+            opening, cited = sentence.text.split()[0].rstrip(","), sentence.citations[0]
+            assert opening not in {"Her", "It", "But", "Meanwhile"}
+            if opening in ("He", "She"):
+                assert (before.citations[0].source, before.citations[0].end + 1) == (cited.source, cited.start)
             assert not any(mark in sentence.text for mark in ("_", "``", " ,", "Harbor Wire", "Subscribe", "Photo"))
 
 
