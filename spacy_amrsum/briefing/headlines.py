@@ -34,17 +34,9 @@ def central_title(feed: Feed, places: Sequence[int], summary: Summary) -> str | 
 def _is_outdated(title: str, summary: Summary) -> bool:
     """By the figure alone, since a title says "Three dead" for "at least three"."""
     updates = [own for own in summary.disagreements if own.latest is not None]
-    earlier, latest = (
-        {
-            figure
-            for own in updates
-            for value in own.values
-            if (value.value == own.latest) == is_latest
-            for figure in _figures(value.value)
-        }
-        for is_latest in (False, True)
-    )
-    return not (earlier - latest).isdisjoint(_figures(title))
+    given = {figure for own in updates for value in own.values for figure in _figures(value.value)}
+    latest = {figure for own in updates for figure in _figures(own.latest or "")}
+    return not (given - latest).isdisjoint(_figures(title))
 
 
 def _figures(text: str) -> set[float]:

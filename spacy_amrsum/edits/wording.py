@@ -74,17 +74,18 @@ class Wording:
         for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
             _append(written, own[at : edit.start])
             at = max(at, edit.end)
-            # A date or a name that was put in ends a phrase as the word that it stands for did.
-            left = written[-1] if written and written[-1].sentence == index else own[edit.start - 1]
             if not isinstance(edit, Drop):
                 for part in edit.text:
                     _append(written, [added(part)] if isinstance(part, str) else self._excerpt(part))
                 if at == 0:  # the sentence's first word no longer opens it
                     own = [self._uncapitalized(own[0]), *own[1:]]
-            elif edit.is_aside and written and self._needs_comma(index, gone, left, at):
-                is_paired = any(piece.text == "," for piece in written)
-                # A lone comma never parts a subject from its "would".
-                _append(written, [added(",")] * (is_paired or self.parsed[index].tags[at : at + 1] != ["MD"]))
+            elif edit.is_aside and written:
+                # A date or a name that was put in ends a phrase as the word that it stands for did.
+                left = written[-1] if written[-1].sentence == index else own[edit.start - 1]
+                if self._needs_comma(index, gone, left, at):
+                    is_paired = any(piece.text == "," for piece in written)
+                    # A lone comma never parts a subject from its "would".
+                    _append(written, [added(",")] * (is_paired or self.parsed[index].tags[at : at + 1] != ["MD"]))
         _append(written, own[at:])
         tags = self.parsed[index].tags
         for place, piece in enumerate(written[1:]):

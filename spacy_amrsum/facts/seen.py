@@ -60,7 +60,7 @@ class Seen:
         self._counts = np.diff(self._holders.indptr)
         # Of the seen sentences alone, so that an excerpt's chance does not depend on which others came with it.
         self._rarity = np.log(2 + (len(sentences) - self._first) / (1 + self._counts))
-        self._is_notice: dict[int, bool] = {}
+        self._reprinters_own: dict[int, bool] = {}
         self._meanings: dict[int, Floats] = {}
         self._cosines: dict[int, float] = {}
         self._texts = {tuple(sentence.words.texts) for sentence in sentences[self._first :]}
@@ -76,14 +76,14 @@ class Seen:
 
     def _is_reprinters_own(self, index: int) -> bool:
         """Whether a sentence is the credit or appeal that a paper has added to a seen article, and no new paragraph."""
-        if index not in self._is_notice:
+        if index not in self._reprinters_own:
             phrases, sentence = self._phrases, self._phrases.topic.sentences[index]
             others = [own for own in phrases.topic.sentences_of[sentence.source][:_SAMPLED_SENTENCES] if own != index]
             copied = list(filter(self.has_sentence, others))
             shared = set(phrases.words_of(index)).intersection(phrases.words_of(copied[0]) if copied else ())
             is_added = 2 * len(copied) > len(others) and all(stem < 0 or phrases.is_stop[stem] for stem in shared)
-            self._is_notice[index] = is_added and self._is_english(index) and self._is_like_a_notice(index)
-        return self._is_notice[index]
+            self._reprinters_own[index] = is_added and self._is_english(index) and self._is_like_a_notice(index)
+        return self._reprinters_own[index]
 
     def _is_like_a_notice(self, index: int) -> bool:
         return bool(shipped("notices")(Table.of_rows([{}], self._meaning(index)[None]))[0, 0] >= _NOTICE)
@@ -102,7 +102,7 @@ class Seen:
         is_unrelated = (column["words: anywhere"] == 0) & (column["is a whole sentence"] > 0) & (chances < NEW)
         for row in np.flatnonzero(is_unrelated & is_english).tolist():
             index = excerpts[row][0]
-            if self._cosines[index] < _OTHER_MEANING and not self._is_like_a_notice(index):
+            if self._nearest_cosine(index) < _OTHER_MEANING and not self._is_like_a_notice(index):
                 chances[row] = NEW
         is_copy = [self.has_sentence(index) or self._is_reprinters_own(index) for index, _ in excerpts]
         return np.where(is_copy | (column["gives an older figure"] > 0), 0.0, chances)
@@ -196,13 +196,16 @@ class Seen:
         """A sentence with none of the seen words may be news or a rewording, and the sentence encoder tells which."""
         if not self._is_english(index):
             return {}
+        cosine = self._nearest_cosine(index)
+        return {"meaning": 4 * cosine - 2} | {f"meaning above {step}": cosine > step for step in (0.3, 0.45, 0.6, 0.75)}
+
+    def _nearest_cosine(self, index: int) -> float:
         if index not in self._cosines:
             stems = [stem for stem in self._phrases.words_of(index) if stem >= 0 and not self._phrases.is_stop[stem]]
             nearest = self._nearest(np.array(stems, dtype=np.int64))
             others = dict.fromkeys([nearest[0], *nearest[_NEAREST : _NEAREST + 2]])
             self._cosines[index] = max(float(self._meaning(index) @ self._meaning(other)) for other in others)
-        cosine = self._cosines[index]
-        return {"meaning": 4 * cosine - 2} | {f"meaning above {step}": cosine > step for step in (0.3, 0.45, 0.6, 0.75)}
+        return self._cosines[index]
 
     def _meaning(self, index: int) -> Floats:
         if index not in self._meanings:

@@ -12,7 +12,7 @@ from math import log, log1p
 import numpy as np
 
 from spacy_amrsum.amr.parsed import Parsed
-from spacy_amrsum.classifier import Floats, Table
+from spacy_amrsum.classifier import Table
 from spacy_amrsum.edits.connectives import CONNECTIVES
 from spacy_amrsum.facts.facts import Facts
 from spacy_amrsum.facts.mentions import bare_definites
@@ -70,9 +70,6 @@ class ClarityFeatures:
         rows, groups = zip(*(self._row(*sentence) for sentence in sentences), strict=True)
         vectors = pooled_vectors(self.phrases.keys, [group for own in groups for group in own])
         return Table.of_rows(rows, vectors.reshape(len(rows), -1))
-
-    def __call__(self, index: int, parsed: Parsed | None) -> tuple[dict[str, float], Floats]:
-        return self._row(index, parsed, ())[0], self.table([(index, parsed, ())]).vectors[0]
 
     def _row(
         self, index: int, parsed: Parsed | None, named: Collection[int]

@@ -107,9 +107,9 @@ def _add_sentences(rows: Rows, state: State, parsed: dict[int, Parsed], labels: 
     features = ClarityFeatures(state.survey.stories, find_facts(state.phrases, parsed.values()))
     found = [(at[0], own[2:]) for own in labels["sentences"] if (at := word_at(state.topic, own))]
     # Each sentence is seen with its parse and without, as the methods see it.
-    seen = [(features(index, own), marks) for index, marks in found for own in (parsed[index], None)]
+    seen = [((index, own, ()), marks) for index, marks in found for own in (parsed[index], None)]
     if seen:
-        table = Table.of_rows([row for (row, _), _ in seen], np.array([vectors for (_, vectors), _ in seen]))
+        table = features.table(sentence for sentence, _ in seen)
         # Only some sentences have a worth after their letter.
         targets = [
             (letter != "U", letter in "OA", letter == "O", sum(worth) / _MOST_WORTH) for _, (letter, *worth) in seen

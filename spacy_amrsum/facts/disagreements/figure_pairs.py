@@ -14,7 +14,7 @@ from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.classifier import Table, shipped
 from spacy_amrsum.facts.disagreements.clauses import clause_at
 from spacy_amrsum.facts.disagreements.counted import counted_noun, harm_of, parts_around
-from spacy_amrsum.facts.disagreements.neighbours import blocks, mutual_neighbours, told_first
+from spacy_amrsum.facts.disagreements.neighbours import blocks, mutual_neighbours, passage_of, told_first
 from spacy_amrsum.facts.figures import Figures
 from spacy_amrsum.facts.overlap import BagMaker
 from spacy_amrsum.facts.quantities import Quantity
@@ -121,9 +121,8 @@ class FigurePairs:
         """
         phrases, sentence = self.figures.phrases, self.topic.sentences[other]
         stems, texts = phrases.words_of(index), self.topic.sentences[index].words.texts
-        before = range(other - min(sentence.position, 2), other)
         scopes = {"sentence": set(phrases.words_of(other))}
-        scopes["passage"] = scopes["sentence"].union(*map(phrases.words_of, [other - sentence.position, *before]))
+        scopes["passage"] = set[int]().union(*map(phrases.words_of, passage_of(self.topic, other)))
         known, found = self.figures.stories.words(sentence.source), dict[str, float]()
         for name in ("counted", "phrase", "owner", "other party", "clause", "clause's names", "clause's times"):
             words = [word for word in parts[name] if stems[word] >= 0 and not phrases.is_stop[stems[word]]]

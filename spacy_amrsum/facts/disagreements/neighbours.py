@@ -23,6 +23,12 @@ def told_first(topic: Topic) -> set[int]:
     )
 
 
+def passage_of(topic: Topic, index: int) -> list[int]:
+    """A sentence, and those that may say what it is about: the two before it, and its article's first."""
+    first = index - topic.sentences[index].position
+    return [first, *range(max(index - 2, first), index + 1)]
+
+
 def mutual_neighbours(likeness: Callable[[Ints], Floats], wanted: Ints, size: int, count: int) -> Ints:
     """Two rows of items, each among the `count` most like the other. One of each pair is wanted.
 

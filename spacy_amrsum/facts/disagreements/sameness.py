@@ -10,6 +10,7 @@ from typing import NamedTuple
 from spacy_amrsum.amr.parsed import Parsed
 from spacy_amrsum.facts.disagreements.clauses import clause_at, own_words
 from spacy_amrsum.facts.disagreements.counted import counted_noun, harm_of, parts_around
+from spacy_amrsum.facts.disagreements.neighbours import passage_of
 from spacy_amrsum.facts.quantities import Quantity, is_revised
 from spacy_amrsum.text.stems import stem
 from spacy_amrsum.text.topic import Topic
@@ -70,29 +71,26 @@ def described(topic: Topic, sentence: Parsed, own: Quantity, every: Sequence[Qua
     words = [*parts["act"], *parts["owner"][-1:], *governors, *[noun] * (noun > own.end)]
     joined = {*sentence.children(noun, "conj"), *[sentence.heads[noun]] * (sentence.deps[noun] == "conj")}
     of_other_harms = {counted_noun(sentence, other) for other in others if harm_of(sentence, other) != harm}
-    first = sentence.index - sentence.sentence.position
-    passage = [first, *range(max(sentence.index - 2, first), sentence.index + 1)]
     # "According to the union" and "on Monday" stand before a clause, and leave it the same.
-    openers = [w for own in sentence.children(clause.verb, "prep") if own < noun for w in own_words(sentence, own)]
+    openers = [w for prep in sentence.children(clause.verb, "prep") if prep < noun for w in own_words(sentence, prep)]
+    totals = [other for other in others if other.value > own.value and is_revised(sentence.texts, other)]
+    is_below_a_total = bool(harm) and any(harm_of(sentence, total) == harm for total in totals)
+    passage = [topic.sentences[index] for index in passage_of(topic, sentence.index)]
 
-    def stems(own: Sequence[int]) -> frozenset[str]:
-        return frozenset(stem(sentence.lowers[word]) for word in own if sentence.lowers[word] not in topic.stop_words)
+    def stems(places: Sequence[int]) -> frozenset[str]:
+        return frozenset(stem(sentence.lowers[w]) for w in places if sentence.lowers[w] not in topic.stop_words)
 
     return Description(
-        own.value,
-        harm,
-        stem(sentence.lowers[noun]),
-        stems(words),
-        stems([*words, *(w for w in parts["clause"] if sentence.tags[w][0] == "N" and w not in openers)]),
-        frozenset(sentence.texts[word] for word in parts["clause's names"]),
-        frozenset(text for index in passage for text in topic.sentences[index].words.texts),
-        any(sentence.tags[word] == "MD" for word in sentence.children(clause.verb, "aux")),
-        bool(harm) and any(sentence.tags[word][:2] in ("NN", "CD") for word in joined - of_other_harms),
-        any(
-            other.value > own.value and is_revised(sentence.texts, other) and harm_of(sentence, other) == harm != ""
-            for other in others
-        )
-        and sentence.lowers[own.start - 1] != "from",
-        not _REST.isdisjoint(sentence.lowers[max(own.start - 1, 0) : own.end + 1]),
-        frozenset(() if is_revised(sentence.texts, own) else (other.value for other in others)),
+        value=own.value,
+        harm=harm,
+        counted=stem(sentence.lowers[noun]),
+        said=stems(words),
+        wording=stems([*words, *(w for w in parts["clause"] if sentence.tags[w][0] == "N" and w not in openers)]),
+        names=frozenset(sentence.texts[word] for word in parts["clause's names"]),
+        passage=frozenset(text for one in passage for text in one.words.texts),
+        is_forecast=any(sentence.tags[word] == "MD" for word in sentence.children(clause.verb, "aux")),
+        is_part_of_a_sum=bool(harm) and any(sentence.tags[w][:2] in ("NN", "CD") for w in joined - of_other_harms),
+        is_increase=is_below_a_total and sentence.lowers[own.start - 1] != "from",
+        is_rest=not _REST.isdisjoint(sentence.lowers[max(own.start - 1, 0) : own.end + 1]),
+        beside=frozenset(() if is_revised(sentence.texts, own) else (other.value for other in others)),
     )
